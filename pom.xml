@@ -19,6 +19,7 @@
   <modules>
     <module>testkit</module>
     <module>daemon</module>
+    <module>bench</module>
   </modules>
 
   <properties>

@@ -64,6 +64,12 @@ public final class Valkey implements AutoCloseable {
     return replica;
   }
 
+  /** Makes this replica a primary, across restarts too. */
+  public void promote() {
+    follow(null);
+    redis().replicaofNoOne();
+  }
+
   public String url() {
     return (certificates == null ? "redis" : "rediss") + "://127.0.0.1:" + port;
   }

@@ -1,0 +1,103 @@
+package dev.unstale.bench;
+
+import dev.unstale.bench.baseline.Baseline;
+import dev.unstale.testkit.Child;
+import dev.unstale.testkit.Postgres;
+import dev.unstale.testkit.Scratch;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A baseline in a JVM of its own. */
+final class BaselineContender implements Contender {
+  private final Scratch folder = Scratch.create("baseline");
+  private final ProcessBuilder command;
+  private final Supplier<Postgres> database;
+  private volatile @Nullable Child child;
+
+  BaselineContender(
+      Pipeline pipeline, Rule rule, Supplier<Postgres> database, int databasePort, int cachePort) {
+    this.database = database;
+    database.get().sql("CREATE PUBLICATION " + Baseline.NAME + " FOR TABLE products");
+    command =
+        new ProcessBuilder(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    List<String> words = command.directory(folder.path().toFile()).command();
+    if (pipeline != Pipeline.STOCK) {
+      // With few cores the serial collector is the fastest, given room enough to run seldom.
+      words.addAll(List.of("-XX:+UseSerialGC", "-Xms512m", "-Xmn256m"));
+    }
+    words.addAll(
+        List.of(
+            "-XX:-UsePerfData",
+            "-cp",
+            System.getProperty("java.class.path"),
+            Baseline.class.getName()));
+    words.addAll(
+        List.of(
+            pipeline.name(), rule.name(), String.valueOf(databasePort), String.valueOf(cachePort)));
+  }
+
+  @Override
+  public void launch() {
+    child = Child.start(command, folder.path().resolve("log"));
+  }
+
+  @Override
+  public boolean isReady() {
+    return !database
+        .get()
+        .query("SELECT count(*) FROM pg_stat_replication WHERE state = 'streaming'")
+        .equals("0");
+  }
+
+  @Override
+  public boolean isAlive() {
+    return child().isAlive();
+  }
+
+  @Override
+  public long pid() {
+    return child().pid();
+  }
+
+  @Override
+  public void pause() {
+    child().signal("STOP");
+  }
+
+  @Override
+  public void resume() {
+    child().signal("CONT");
+  }
+
+  @Override
+  public int stop() {
+    child().signal("TERM");
+    return child().awaitExit(Duration.ofMinutes(1));
+  }
+
+  @Override
+  public void kill() {
+    child().close();
+  }
+
+  @Override
+  public String log() {
+    return child().log();
+  }
+
+  @Override
+  public void close() {
+    if (child != null) {
+      kill();
+    }
+    folder.close();
+  }
+
+  private Child child() {
+    return Objects.requireNonNull(child, "not launched");
+  }
+}

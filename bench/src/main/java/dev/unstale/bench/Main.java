@@ -1,0 +1,36 @@
+package dev.unstale.bench;
+
+import dev.unstale.bench.faults.FaultsCommand;
+import dev.unstale.bench.speed.BulkCommand;
+import dev.unstale.bench.speed.MappingsCommand;
+import dev.unstale.bench.speed.SpeedCommand;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** The command line of bench/run. */
+@Command(
+    name = "bench/run",
+    description = "Measures the packaged daemon. Exits with 1 if it misses a target.",
+    subcommands = {
+      SpeedCommand.class,
+      MappingsCommand.class,
+      BulkCommand.class,
+      FaultsCommand.class
+    })
+public final class Main {
+  @Option(
+      names = "--help",
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Shows this.")
+  boolean help;
+
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    System.exit(
+        new CommandLine(new Main()).setCaseInsensitiveEnumValuesAllowed(true).execute(arguments));
+  }
+}

@@ -1,0 +1,138 @@
+package dev.unstale.bench.faults;
+
+import dev.unstale.bench.Rule;
+import io.lettuce.core.ClientOptions;
+import io.lettuce.core.RedisClient;
+import io.lettuce.core.RedisException;
+import io.lettuce.core.RedisURI;
+import io.lettuce.core.ScriptOutputType;
+import io.lettuce.core.SetArgs;
+import io.lettuce.core.api.StatefulRedisConnection;
+import io.lettuce.core.api.sync.RedisCommands;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.Random;
+import java.util.concurrent.Callable;
+import java.util.function.BooleanSupplier;
+
+/**
+ * A plain cache-aside reader: on a miss it reads the database and stores what it read, often after
+ * a stall. It takes no lease and compares no version. Returns how many values it stored.
+ */
+final class Reader implements Callable<Long> {
+  private static final int LONGEST_STALL_MILLIS = 600;
+
+  /**
+   * Plain readers are protected only for stalls below repeat_after, which is 1 s. A SET can also
+   * stall in a paused server's socket, so only the server can enforce the bound.
+   */
+  private static final int DEADLINE_MILLIS = 900;
+
+  private static final String SET_IN_TIME =
+      """
+      local now = redis.call('TIME')
+      if now[1] * 1000 + now[2] / 1000 > tonumber(ARGV[2]) then return 0 end
+      redis.call('SET', KEYS[1], ARGV[1], 'PX', ARGV[3])
+      return 1
+      """;
+
+  private final Site site;
+  private final RedisClient client;
+  private final Plan plan;
+  private final Random random;
+  private final BooleanSupplier wanted;
+  private final Queue<Fill> stalled = new PriorityQueue<>(Comparator.comparing(Fill::dueMillis));
+  private long stored;
+
+  private record Fill(
+      String key, String value, Duration lifetime, long dueMillis, long deadlineMillis) {}
+
+  private interface Query {
+    Map<Integer, String> run() throws SQLException;
+  }
+
+  Reader(Site site, RedisClient client, Plan plan, long seed, BooleanSupplier wanted) {
+    this.site = site;
+    this.client = client;
+    this.plan = plan;
+    this.random = new Random(seed);
+    this.wanted = wanted;
+  }
+
+  /** A client that never sends a command a second time. */
+  static RedisClient client() {
+    RedisClient client = RedisClient.create();
+    client.setOptions(ClientOptions.builder().autoReconnect(false).build());
+    return client;
+  }
+
+  @Override
+  public Long call() {
+    while (wanted.getAsBoolean()) {
+      try (var session = new Session(site);
+          StatefulRedisConnection<String, String> cache =
+              client.connect(RedisURI.create(site.cache().url()))) {
+        serve(session, cache.sync());
+      } catch (SQLException e) {
+        Outage.require(e);
+      } catch (RedisException | IllegalStateException down) {
+        Site.pass(Duration.ofMillis(20));
+      }
+      stalled.clear();
+    }
+    return stored;
+  }
+
+  private void serve(Session session, RedisCommands<String, String> cache) throws SQLException {
+    while (wanted.getAsBoolean()) {
+      int id = plan.contestedProduct(random);
+      read(
+          cache,
+          Rule.rowKey(id),
+          id,
+          Duration.ofDays(1),
+          () -> Shop.products(session.connection(), id, id));
+      int category = random.nextInt(Shop.CATEGORIES);
+      String list = Shop.listKey(category, generation(cache, category));
+      read(
+          cache,
+          list,
+          category,
+          Shop.LIST_LIFETIME,
+          () -> Shop.lists(session.connection(), category, category));
+      while (!stalled.isEmpty() && stalled.element().dueMillis <= System.currentTimeMillis()) {
+        store(cache, stalled.remove());
+      }
+      Site.pass(Duration.ofMillis(4));
+    }
+  }
+
+  private static String generation(RedisCommands<String, String> cache, int category) {
+    String seed = Shop.firstGeneration();
+    String existing = cache.setGet(Rule.counterKey(category), seed, SetArgs.Builder.nx());
+    return existing == null ? seed : existing;
+  }
+
+  private void read(
+      RedisCommands<String, String> cache, String key, int id, Duration lifetime, Query query)
+      throws SQLException {
+    if (cache.get(key) == null) {
+      long now = System.currentTimeMillis();
+      String value = query.run().getOrDefault(id, Shop.NOT_FOUND);
+      int stall = random.nextBoolean() ? 0 : random.nextInt(LONGEST_STALL_MILLIS);
+      stalled.add(new Fill(key, value, lifetime, now + stall, now + DEADLINE_MILLIS));
+    }
+  }
+
+  private void store(RedisCommands<String, String> cache, Fill fill) {
+    String[] arguments = {
+      fill.value, String.valueOf(fill.deadlineMillis), String.valueOf(fill.lifetime.toMillis())
+    };
+    stored +=
+        cache.<Long>eval(SET_IN_TIME, ScriptOutputType.INTEGER, new String[] {fill.key}, arguments);
+  }
+}

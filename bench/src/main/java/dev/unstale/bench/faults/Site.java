@@ -1,0 +1,122 @@
+package dev.unstale.bench.faults;
+
+import dev.unstale.bench.Contender;
+import dev.unstale.bench.Pipeline;
+import dev.unstale.bench.Products;
+import dev.unstale.bench.Report;
+import dev.unstale.bench.Rule;
+import dev.unstale.testkit.Attempt;
+import dev.unstale.testkit.Postgres;
+import dev.unstale.testkit.Proxy;
+import dev.unstale.testkit.Valkey;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/**
+ * The servers and the contender. The contender reaches each server through a proxy, which a
+ * failover retargets as a managed service moves its endpoint. The application connects directly.
+ *
+ * <p>Only the thread that holds a part's turn changes that part; any thread may read.
+ */
+final class Site implements AutoCloseable {
+  private volatile Postgres database = Postgres.start("shared_buffers=32MB", "max_wal_size=128MB");
+  private volatile Valkey cache = Valkey.start();
+  private final Proxy databaseLink = Proxy.to(database.port());
+  private final Proxy cacheLink = Proxy.to(cache.port());
+  private final Contender contender;
+  private final List<String> incidents = new CopyOnWriteArrayList<>();
+
+  Site(Pipeline pipeline) {
+    Products.create(database, Shop.LAST_ID);
+    database.sql("CREATE INDEX ON products (category_id)");
+    contender =
+        pipeline.prepare(
+            Rule.KEY_AND_COUNTER, this::database, databaseLink.port(), cacheLink.port());
+    contender.start();
+  }
+
+  Postgres database() {
+    return database;
+  }
+
+  Valkey cache() {
+    return cache;
+  }
+
+  Proxy databaseLink() {
+    return databaseLink;
+  }
+
+  Proxy cacheLink() {
+    return cacheLink;
+  }
+
+  Contender contender() {
+    return contender;
+  }
+
+  /** What the contender did wrong, other than leaving keys stale. */
+  List<String> incidents() {
+    return List.copyOf(incidents);
+  }
+
+  void incident(String what) {
+    Report.progress("  " + what);
+    incidents.add(what);
+  }
+
+  /** Acts as a supervisor would, but counts it against the contender. */
+  void revive() {
+    if (!contender.isAlive()) {
+      incident("it exited by itself");
+      contender.launch();
+    }
+  }
+
+  void stopDatabase() {
+    try {
+      database.stop();
+    } catch (IllegalStateException e) {
+      incident("PostgreSQL could not shut down");
+      database.crash();
+    }
+  }
+
+  /** Promotes a standby that lacks the old primary's last commits, and its slots. */
+  void failOverDatabase(Duration lost) {
+    Postgres old = database;
+    Postgres heir = old.replica();
+    heir.promote();
+    pass(lost);
+    old.crash();
+    database = heir;
+    databaseLink.retarget(heir.port());
+    old.close();
+  }
+
+  /** Promotes a replica that lacks the last commands that the old primary acknowledged. */
+  void failOverCache(Duration lost) {
+    Valkey old = cache;
+    Valkey heir = old.replica();
+    heir.promote();
+    pass(lost);
+    old.kill();
+    cache = heir;
+    cacheLink.retarget(heir.port());
+    old.close();
+  }
+
+  static void pass(Duration time) {
+    Attempt.run(() -> Thread.sleep(time.toMillis()));
+  }
+
+  @Override
+  public void close() {
+    contender.close();
+    cacheLink.close();
+    databaseLink.close();
+    cache.close();
+    database.close();
+  }
+}

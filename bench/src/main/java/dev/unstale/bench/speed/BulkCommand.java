@@ -1,0 +1,54 @@
+package dev.unstale.bench.speed;
+
+import static dev.unstale.bench.Report.figure;
+
+import dev.unstale.bench.Contender;
+import dev.unstale.bench.DaemonContender;
+import dev.unstale.bench.Products;
+import dev.unstale.bench.Report;
+import dev.unstale.bench.Rule;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.LongStream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** bench/run bulk. */
+@Command(name = "bulk", description = "The daemon's memory through one huge transaction.")
+public final class BulkCommand implements Callable<Integer> {
+  @Option(names = "--rows", description = "Default: ${DEFAULT-VALUE}.")
+  int rows = 5_000_000;
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    try (var track = Track.open();
+        Contender daemon =
+            DaemonContender.of(
+                track.database().url(), track.cache().url(), Rule.VERSIONED_KEY.mappings())) {
+      daemon.start();
+      long first = Track.ROWS + 1;
+      List<String> keys =
+          LongStream.rangeClosed(0, 100)
+              .mapToObj(i -> Rule.versionedKey(first + (rows - 1) * i / 100, 1))
+              .toList();
+      var markers = new Markers(track.cache(), daemon, keys);
+      Report.progress("inserting " + figure(rows) + " rows");
+      track
+          .database()
+          .sql(Products.insert("generate_series(%d, %d)".formatted(first, first + rows - 1)));
+      long committed = System.nanoTime();
+      markers.awaitRemoval();
+      double seconds = (System.nanoTime() - committed) / 1e9;
+      // The second pass is part of the cost.
+      Thread.sleep(3000);
+      double megabytes = Footprint.peakMegabytes(daemon);
+
+      var report =
+          new Report("Rows in one transaction", "Commit to last key, s", "Peak resident, MB");
+      report.row(figure(rows), figure(seconds), figure(megabytes));
+      report.atMost("peak resident memory in MB", megabytes, Footprint.MEMORY_TARGET_MB);
+      return report.print();
+    }
+  }
+}
