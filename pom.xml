@@ -20,6 +20,7 @@
     <module>testkit</module>
     <module>daemon</module>
     <module>bench</module>
+    <module>demo</module>
   </modules>
 
   <properties>

@@ -1,0 +1,71 @@
+package dev.unstale.demo;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.unstale.testkit.Checkout;
+import dev.unstale.testkit.Child;
+import dev.unstale.testkit.Scratch;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+class DemoIT {
+  private final Scratch temporary = Scratch.create("demo");
+  private final Scratch logs = Scratch.create("demo-logs");
+
+  @AfterEach
+  void removeFolders() {
+    temporary.close();
+    logs.close();
+  }
+
+  @Test
+  void showsAKeyGoingOffersCommandsThatWorkAndLeavesNothingBehind() throws IOException {
+    try (Child demo = startDemo()) {
+      assertThat(demo.log())
+          .containsPattern("GET product:1:v1 +\\{.*\"price\":39.00}")
+          .containsPattern("The key was gone \\d+\\.\\d\\d ms after the commit")
+          .containsPattern("GET product:1:v1 +\\(nil\\)");
+
+      List<String> offered = demo.log().lines().filter(line -> line.matches("  '?/.*")).toList();
+      assertThat(paste(offered.get(0))).contains("Teapot");
+      assertThat(paste(offered.get(1))).isEqualTo("UPDATE 1");
+      await().until(() -> demo.log().contains("product:2:v1 removed"));
+      assertThat(paste(offered.get(2))).isEmpty();
+
+      // Harder than Ctrl-C, which would reach the servers too.
+      List<ProcessHandle> started =
+          ProcessHandle.of(demo.pid()).orElseThrow().descendants().toList();
+      demo.signal("TERM");
+      demo.awaitExit(Duration.ofSeconds(30));
+
+      assertThat(started).isNotEmpty().noneMatch(ProcessHandle::isAlive);
+      assertThat(temporary.path()).isEmptyDirectory();
+    }
+  }
+
+  private Child startDemo() throws IOException {
+    // Under root, PostgreSQL runs as another user, who must be able to pass through.
+    Files.setPosixFilePermissions(temporary.path(), PosixFilePermissions.fromString("rwxr-xr-x"));
+    var command = new ProcessBuilder(Checkout.resolve("scripts/demo").toString());
+    command.environment().put("TMPDIR", temporary.path().toString());
+    Child demo = Child.start(command, logs.path().resolve("demo"));
+    await()
+        .atMost(Duration.ofMinutes(10))
+        .until(() -> !demo.isAlive() || demo.log().contains("Ctrl-C"));
+    return demo;
+  }
+
+  private String paste(String line) throws IOException {
+    Path output = Files.createTempFile(logs.path(), "paste", "");
+    Child shell = Child.start(new ProcessBuilder("sh", "-c", line), output);
+    shell.complete(line);
+    return shell.log().strip();
+  }
+}
