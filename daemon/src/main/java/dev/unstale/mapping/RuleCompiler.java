@@ -1,0 +1,108 @@
+package dev.unstale.mapping;
+
+import dev.unstale.mapping.Template.Placeholder;
+import dev.unstale.mapping.expression.Expression;
+import dev.unstale.mapping.expression.ExpressionCompiler;
+import dev.unstale.mapping.expression.InvalidExpression;
+import dev.unstale.mapping.expression.Scope;
+import dev.unstale.mapping.yaml.Node.Scalar;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Binds one rule to its table's columns. */
+final class RuleCompiler {
+  private final RuleSpec spec;
+  private final Definition definition;
+  private final Table table;
+  private final List<Column> visible;
+  private final Consumer<Problem> problems;
+  private final Set<Problem> found = new LinkedHashSet<>();
+
+  RuleCompiler(RuleSpec spec, Table table, List<Column> lookupColumns, Consumer<Problem> problems) {
+    this.spec = spec;
+    this.definition = spec.definition();
+    this.table = table;
+    this.problems = problems;
+    this.visible = new ArrayList<>(table.columns());
+    visible.addAll(lookupColumns);
+  }
+
+  @Nullable Rule compile() {
+    var changed = new Scope(table.qualifiedName(), table.columns());
+    for (Scalar column : definition.changed()) {
+      attempt(column.place(), () -> changed.column(column.text()), new ArrayList<>());
+    }
+
+    // The condition and the parameters come before the lookup, so they see only the table.
+    var beforeLookup = new Scope(table.qualifiedName(), table.columns());
+    var condition = new ArrayList<Expression>();
+    Placeholder when = definition.when();
+    if (when != null) {
+      attempt(
+          when.place(), () -> ExpressionCompiler.condition(when.syntax(), beforeLookup), condition);
+    }
+    var parameters = new ArrayList<Expression>();
+    Lookup lookup = definition.lookup();
+    if (lookup != null) {
+      for (String name : lookup.parameters()) {
+        attempt(lookup.place(), () -> beforeLookup.column(name), parameters);
+      }
+    }
+
+    var emitters = new ArrayList<Emitter>();
+    var reads = new ArrayList<int[]>();
+    String owner = table.qualifiedName() + (lookup == null ? "" : " with its lookup");
+    for (ActionSpec action : definition.actions()) {
+      var scope = new Scope(owner, visible);
+      emitters.add(emitter(action, scope));
+      reads.add(Arrays.stream(scope.used()).filter(i -> i < table.columns().size()).toArray());
+    }
+
+    found.forEach(problems);
+    if (!found.isEmpty()) {
+      return null;
+    }
+    var usage =
+        new Usage(table, definition.operations(), reads, beforeLookup.used(), changed.used());
+    return new Rule(
+        spec, usage, condition.isEmpty() ? null : condition.get(0), parameters, emitters);
+  }
+
+  private Emitter emitter(ActionSpec action, Scope scope) {
+    KeyTemplate key = template(action.key(), scope);
+    KeyTemplate argument = action.argument() == null ? null : template(action.argument(), scope);
+    return new Emitter(
+        definition.action(action.kind()),
+        action.prefixes(definition.prefixes()),
+        key,
+        argument,
+        scope.unnests(),
+        visible.size(),
+        definition.derivesSweep() && action.kind() != Action.Kind.PUBLISH);
+  }
+
+  private KeyTemplate template(Template template, Scope scope) {
+    var values = new ArrayList<Expression>();
+    for (Placeholder placeholder : template.placeholders()) {
+      attempt(
+          placeholder.place(),
+          () -> ExpressionCompiler.keyText(placeholder.syntax(), scope),
+          values);
+    }
+    return new KeyTemplate(template, values);
+  }
+
+  private void attempt(Place place, Supplier<Expression> compilation, List<Expression> results) {
+    try {
+      results.add(compilation.get());
+    } catch (InvalidExpression e) {
+      found.add(new Problem(place, e.getMessage()));
+    }
+  }
+}

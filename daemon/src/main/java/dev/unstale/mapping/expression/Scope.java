@@ -1,0 +1,98 @@
+package dev.unstale.mapping.expression;
+
+import dev.unstale.mapping.Column;
+import dev.unstale.mapping.Row;
+import dev.unstale.mapping.Spelling;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The names that some expressions can see, and a record of what they used. The row that they run on
+ * holds these columns, and after them the current element of each {@link #unnests() unnest}.
+ */
+public final class Scope {
+  /** Gives the elements that one unnest call goes through. It may read those of earlier calls. */
+  public interface Unnest {
+    List<@Nullable String> elements(Row row);
+  }
+
+  private final String owner;
+  private final List<Column> columns;
+  private final BitSet used = new BitSet();
+  private final List<Unnest> unnests = new ArrayList<>();
+  private final Map<Syntax, Integer> slots = new HashMap<>();
+
+  /**
+   * Of two columns with one name, the later is seen.
+   *
+   * @param owner what has the columns, for messages
+   */
+  public Scope(String owner, List<Column> columns) {
+    this.owner = owner;
+    this.columns = columns;
+  }
+
+  /**
+   * The column with exactly this name.
+   *
+   * @throws InvalidExpression if there is none
+   */
+  public Expression column(String name) {
+    return column(name, indexOf(name));
+  }
+
+  /** A bare name is folded to lower case as in SQL, and failing that is taken as it is written. */
+  Expression bareColumn(String name) {
+    int folded = indexOf(Texts.lower(name));
+    return column(name, folded >= 0 ? folded : indexOf(name));
+  }
+
+  /** The indexes of the columns that were asked for. */
+  public int[] used() {
+    return used.stream().toArray();
+  }
+
+  public List<Unnest> unnests() {
+    return List.copyOf(unnests);
+  }
+
+  /** Where the row holds the element of this call. Equal calls share their element. */
+  int slot(Syntax call, Unnest unnest) {
+    return slots.computeIfAbsent(
+        call,
+        absent -> {
+          unnests.add(unnest);
+          return columns.size() + unnests.size() - 1;
+        });
+  }
+
+  private Expression column(String name, int index) {
+    if (index < 0) {
+      List<String> names = columns.stream().map(Column::name).toList();
+      throw new InvalidExpression(
+          owner + " has no column \"" + name + "\"" + Spelling.suggestOrList(name, names));
+    }
+    used.set(index);
+    Column column = columns.get(index);
+    return Expression.of(
+        column.type(),
+        row -> {
+          if (!row.has(index)) {
+            throw new Unevaluable("the log did not carry column \"" + column.name() + "\"");
+          }
+          return row.text(index);
+        });
+  }
+
+  private int indexOf(String name) {
+    int index = columns.size() - 1;
+    while (index >= 0 && !columns.get(index).name().equals(name)) {
+      index--;
+    }
+    return index;
+  }
+}

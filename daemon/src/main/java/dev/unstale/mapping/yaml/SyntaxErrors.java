@@ -1,0 +1,66 @@
+package dev.unstale.mapping.yaml;
+
+import dev.unstale.mapping.Place;
+import dev.unstale.mapping.Problem;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import org.snakeyaml.engine.v2.exceptions.Mark;
+import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
+import org.snakeyaml.engine.v2.exceptions.ReaderException;
+import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+
+/** Rewords the YAML parser's complaints to name the usual causes. It never quotes the file. */
+final class SyntaxErrors {
+  private static final Pattern TAB_INDENT = Pattern.compile("^[ -]*\t");
+  private static final Pattern QUOTED = Pattern.compile("\"[^\"]*\"|'[^']*'");
+  private static final Pattern QUOTE_IN_PLACEHOLDER =
+      Pattern.compile("\"[^\"]*\\$\\{[^}\"\\\\]*\"");
+
+  private SyntaxErrors() {}
+
+  static Problem explain(String file, String text, YamlEngineException error) {
+    if (error instanceof MarkedYamlEngineException marked && marked.getProblemMark().isPresent()) {
+      Mark mark = marked.getProblemMark().get();
+      String line = text.lines().skip(mark.getLine()).findFirst().orElse("");
+      return new Problem(
+          new Place(file, mark.getLine() + 1, mark.getColumn() + 1), cause(marked, line));
+    }
+    if (error instanceof ReaderException reader) {
+      int at = Math.max(0, text.indexOf(reader.getCodePoint()));
+      int line = 1 + (int) text.substring(0, at).chars().filter(c -> c == '\n').count();
+      return new Problem(
+          new Place(file, line, at - text.lastIndexOf('\n', at)),
+          String.format(
+              Locale.ROOT,
+              "YAML does not allow the character U+%1$04X; save the file as UTF-8, and write a"
+                  + " control character as \"\\u%1$04X\" in double quotes",
+              reader.getCodePoint()));
+    }
+    return new Problem(new Place(file, 1, 1), "this is not valid YAML: " + error.getMessage());
+  }
+
+  private static String cause(MarkedYamlEngineException error, String line) {
+    if (TAB_INDENT.matcher(line).find()) {
+      return "this line is indented with a tab, which YAML forbids; use spaces";
+    }
+    if (error.getProblem().contains("(TAB)")) {
+      return "YAML cannot read the tab here; use a space";
+    }
+    if (QUOTE_IN_PLACEHOLDER.matcher(line).find()) {
+      return "a double quote inside ${…} ends the YAML string; write it as \\\"";
+    }
+    if (QUOTED.matcher(line).replaceAll("").contains("${")) {
+      return "YAML misreads this unquoted ${…}; put the whole value in double quotes";
+    }
+    String context =
+        error
+            .getContextMark()
+            .filter(mark -> error.getContext() != null)
+            .map(mark -> " (" + error.getContext() + " from line " + (mark.getLine() + 1) + ")")
+            .orElse("");
+    return "this is not valid YAML: "
+        + error.getProblem()
+        + context
+        + "; check the indentation and the quotes";
+  }
+}
