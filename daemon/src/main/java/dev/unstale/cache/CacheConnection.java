@@ -1,0 +1,123 @@
+package dev.unstale.cache;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.unstale.cache.Receipt.Outcome;
+import dev.unstale.mapping.Action;
+import dev.unstale.mapping.Command;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+
+/** A connection to every primary of the cache. Any thread may use it; once broken it stays so. */
+public final class CacheConnection implements AutoCloseable {
+  private final Topology topology;
+  private final OwnKeys ownKeys;
+  private final KeyWrites writes;
+  private final Purges purges;
+  private final Checkpoints checkpoints;
+
+  /** Commands that one script can serve together. */
+  private record Group(Action action, boolean hasField) {}
+
+  CacheConnection(Topology topology, OwnKeys ownKeys) {
+    this.topology = topology;
+    this.ownKeys = ownKeys;
+    this.writes = new KeyWrites(topology);
+    this.purges = new Purges(topology, ownKeys, writes);
+    this.checkpoints = new Checkpoints(topology, ownKeys);
+  }
+
+  /** Sends commands without waiting. Publishes follow once all the others have been answered. */
+  public Receipt apply(Collection<Command> commands, Pass pass) {
+    List<byte[]> unlinks = new ArrayList<>(commands.size());
+    Map<Group, List<Command>> groups = new LinkedHashMap<>();
+    List<Command> tags = new ArrayList<>();
+    List<Command> messages = new ArrayList<>();
+    for (Command command : commands) {
+      switch (command.action().kind()) {
+        case UNLINK -> unlinks.add(command.key().getBytes(UTF_8));
+        case INCR, STAMP ->
+            groups
+                .computeIfAbsent(
+                    new Group(command.action(), command.argument() != null),
+                    group -> new ArrayList<>())
+                .add(command);
+        case PURGE -> tags.add(command);
+        case PUBLISH -> messages.add(command);
+      }
+    }
+    List<CompletableFuture<Outcome>> parts = new ArrayList<>();
+    parts.add(writes.unlink(unlinks));
+    groups.values().forEach(group -> parts.add(writes.write(group, pass)));
+    CompletableFuture<Outcome> acknowledged = Outcome.sum(parts);
+    List<CompletableFuture<Outcome>> all = new ArrayList<>(List.of(acknowledged));
+    tags.forEach(tag -> all.add(purges.purge(tag, pass)));
+    CompletableFuture<Outcome> completed = Outcome.sum(all);
+    if (!messages.isEmpty()) {
+      completed = completed.thenCompose(outcome -> publish(messages).thenApply(sent -> outcome));
+    }
+    return new Receipt(
+        acknowledged,
+        completed.exceptionally(
+            failure -> {
+              throw CacheException.of(failure);
+            }));
+  }
+
+  private CompletableFuture<Void> publish(List<Command> messages) {
+    return CompletableFuture.allOf(
+        messages.stream()
+            .map(
+                message ->
+                    topology
+                        .commands()
+                        .publish(
+                            Script.bytes(message.key()),
+                            Script.bytes(requireNonNull(message.argument())))
+                        .toCompletableFuture())
+            .toArray(CompletableFuture<?>[]::new));
+  }
+
+  /** Raises the epoch key, which tells readers of stamps that a sweep has passed. */
+  public Command raiseEpoch() {
+    return new Command(
+        new Action(Action.Kind.STAMP, Duration.ZERO, Duration.ZERO), ownKeys.epoch(), null);
+  }
+
+  /** Tries these actions on keys of the daemon's own, and fails if the cache denies one. */
+  public void probe(Set<Action.Kind> kinds) {
+    Duration moment = Duration.ofMillis(1);
+    List<Command> commands =
+        kinds.stream()
+            .map(kind -> new Command(new Action(kind, moment, moment), ownKeys.probe(kind), null))
+            .toList();
+    CacheException.guarded(() -> apply(commands, Pass.SWEEP).completed().join());
+  }
+
+  public Checkpoints checkpoints() {
+    return checkpoints;
+  }
+
+  /** Starts a walk over the keys that begin with {@code prefix}. */
+  public KeyScan scan(String prefix) {
+    return CacheException.guarded(() -> new KeyScan(topology, ownKeys, prefix));
+  }
+
+  /** Whether a key exists and has no expiry. */
+  public boolean neverExpires(String key) {
+    return CacheException.guarded(
+        () -> topology.commands().pttl(Script.bytes(key)).toCompletableFuture().join() == -1);
+  }
+
+  @Override
+  public void close() {
+    topology.close();
+  }
+}
