@@ -1,0 +1,10 @@
+package dev.unstale.source;
+
+/** A database that can be connected to. Its text form names it and holds no password. */
+public interface Database {
+  /** Connects to the primary. Everything that the connection opens is on that same server. */
+  DatabaseConnection connect();
+
+  /** Connects to this address as a read replica of {@code primary}. */
+  Witness connectAsReplica(Identity primary);
+}

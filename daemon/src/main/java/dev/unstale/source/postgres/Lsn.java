@@ -1,0 +1,29 @@
+package dev.unstale.source.postgres;
+
+import dev.unstale.source.Position;
+import org.postgresql.replication.LogSequenceNumber;
+
+/**
+ * A place in the WAL.
+ *
+ * @param committedAtMicros the time of the commit that ends here, or 0. A restored database writes
+ *     other commits at the same places, and this tells them apart.
+ */
+record Lsn(long value, long committedAtMicros) implements Position {
+  static Lsn parse(String text) {
+    String[] parts = text.split("@", 2);
+    return new Lsn(
+        LogSequenceNumber.valueOf(parts[0]).asLong(),
+        parts.length > 1 ? Long.parseLong(parts[1]) : 0);
+  }
+
+  /** As PostgreSQL writes it. */
+  String place() {
+    return LogSequenceNumber.valueOf(value).asString();
+  }
+
+  @Override
+  public String text() {
+    return place() + "@" + committedAtMicros;
+  }
+}

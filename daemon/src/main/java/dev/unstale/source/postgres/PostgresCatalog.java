@@ -1,0 +1,243 @@
+package dev.unstale.source.postgres;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.unstale.mapping.Column;
+import dev.unstale.mapping.Lookup;
+import dev.unstale.mapping.Table;
+import dev.unstale.source.Catalog;
+import dev.unstale.source.LoggedTable;
+import dev.unstale.source.Requirement;
+import java.sql.PreparedStatement;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The system catalogs' account of the mapped tables, read in one snapshot. */
+final class PostgresCatalog implements Catalog {
+  /**
+   * Changes with any catalog row that a catalog was built from. Statistics are updated in place.
+   */
+  private static final String DIGEST =
+      """
+      WITH given AS (SELECT ?::oid[] AS oids, ?::text[] AS names)
+      SELECT count(*) || ' ' || sum(hashtext(version)) FROM (
+        SELECT oid || '.' || c.xmin FROM pg_class c WHERE oid = ANY ((SELECT oids FROM given)::oid[])
+        UNION ALL SELECT oid::text FROM pg_class WHERE relname = ANY ((SELECT names FROM given)::name[]) AND relpersistence <> 't'
+        UNION ALL SELECT attnum || '.' || xmin FROM pg_attribute WHERE attrelid = ANY ((SELECT oids FROM given)::oid[]) AND attnum > 0
+        UNION ALL SELECT xmin::text FROM pg_index WHERE indrelid = ANY ((SELECT oids FROM given)::oid[])
+        UNION ALL SELECT xmin::text FROM pg_inherits WHERE inhparent = ANY ((SELECT oids FROM given)::oid[])
+        UNION ALL SELECT xmin::text FROM pg_namespace WHERE nspname !~ '^pg_'
+        UNION ALL SELECT xmin::text FROM pg_enum
+        UNION ALL SELECT xmin::text FROM pg_publication
+        UNION ALL SELECT xmin::text FROM pg_publication_rel
+        UNION ALL SELECT xmin::text FROM pg_publication_namespace) AS rows (version)""";
+
+  private final Sql sql;
+  private final TableNames names;
+  private final Types types;
+  private final Publication publication;
+  private final Map<Long, Relation> relations;
+  private final ServerRequirements server;
+  private final TableRequirements requirements;
+  private final Map<String, Table> byName = new HashMap<>();
+  private final IdentityHashMap<Table, Mapped> mapped = new IdentityHashMap<>();
+  private final Map<Long, List<Table>> byPart = new HashMap<>();
+  private final Supplier<String> currentDigest;
+  private final String digest;
+
+  /** {@code parts} are the relations that hold the table's rows. */
+  private record Mapped(Relation relation, List<Relation> parts) {}
+
+  PostgresCatalog(Sql sql, String name, Set<String> wanted, @Nullable String role) {
+    this.sql = sql;
+    this.names = new TableNames(sql);
+    this.types = new Types(sql);
+    this.publication = Publication.read(sql, name);
+    this.server = new ServerRequirements(sql, name, role);
+    Map<String, TableNames.Entry> found = new HashMap<>();
+    wanted.forEach(
+        each ->
+            names
+                .find(each)
+                .filter(TableNames.Entry::isTable)
+                .ifPresent(entry -> found.put(each, entry)));
+    // What is published but not mapped must be known too, to tell it from a partition that has
+    // gone.
+    Set<Long> roots = new HashSet<>(publication.memberships().keySet());
+    found.values().forEach(entry -> roots.add(entry.oid()));
+    this.relations = Relation.read(sql, roots);
+    this.requirements =
+        new TableRequirements(
+            publication,
+            relations,
+            sql.with(connection -> connection.getMetaData().getDatabaseMajorVersion()));
+
+    Map<Long, List<Relation>> children = new HashMap<>();
+    relations
+        .values()
+        .forEach(
+            child ->
+                child
+                    .parents()
+                    .forEach(
+                        parent ->
+                            children.computeIfAbsent(parent, oid -> new ArrayList<>()).add(child)));
+    Map<Long, Table> byOid = new HashMap<>();
+    found.forEach(
+        (each, entry) ->
+            byName.put(each, byOid.computeIfAbsent(entry.oid(), oid -> add(entry, children))));
+
+    long[] oids = Sql.array(relations.keySet());
+    String[] spellings =
+        wanted.stream().flatMap(PostgresCatalog::relationNames).toArray(String[]::new);
+    this.currentDigest = () -> sql.text(DIGEST, oids, spellings);
+    this.digest = currentDigest.get();
+  }
+
+  /** The names that a table would have to take for a mapping's name to find it. */
+  private static Stream<String> relationNames(String name) {
+    return Stream.of(name.replace("\"", ""), TableNames.fold(name))
+        .flatMap(each -> Stream.of(each, each.substring(each.indexOf('.') + 1)));
+  }
+
+  private Table add(TableNames.Entry entry, Map<Long, List<Relation>> children) {
+    Relation relation = requireNonNull(relations.get(entry.oid()));
+    Table table = relation.asTable(entry, types);
+    List<Relation> parts =
+        family(relation, children).filter(Relation::holdsRows).distinct().toList();
+    mapped.put(table, new Mapped(relation, parts));
+    parts.forEach(part -> byPart.computeIfAbsent(part.oid(), oid -> new ArrayList<>()).add(table));
+    return table;
+  }
+
+  private static Stream<Relation> family(Relation parent, Map<Long, List<Relation>> children) {
+    return Stream.concat(
+        Stream.of(parent),
+        children.getOrDefault(parent.oid(), List.of()).stream()
+            .flatMap(child -> family(child, children)));
+  }
+
+  private Mapped mapped(Table table) {
+    return requireNonNull(mapped.get(table));
+  }
+
+  @Override
+  public Optional<Table> table(String name) {
+    return Optional.ofNullable(byName.get(name));
+  }
+
+  @Override
+  public String whyMissing(String name) {
+    return names.whyNoTable(name);
+  }
+
+  @Override
+  public List<Table> tablesOf(LoggedTable logged) {
+    return byPart.getOrDefault(Long.valueOf(logged.id()), List.of());
+  }
+
+  @Override
+  public boolean knows(LoggedTable logged) {
+    long oid = Long.parseLong(logged.id());
+    boolean wholesale =
+        publication.allTables()
+            || !relations.keySet().containsAll(publication.memberships().keySet());
+    return relations.containsKey(oid)
+        || (wholesale && names.entries().stream().anyMatch(entry -> entry.oid() == oid));
+  }
+
+  @Override
+  public boolean hasParts(Table table) {
+    return !mapped(table).relation().holdsRows() || mapped(table).parts().size() > 1;
+  }
+
+  @Override
+  public Map<String, String> facts(Table table, Map<String, String> earlier) {
+    return factsOf(table).after(earlier);
+  }
+
+  @Override
+  public Optional<String> changeSince(Table table, Map<String, String> earlier) {
+    return factsOf(table).changeSince(earlier);
+  }
+
+  private TableFacts factsOf(Table table) {
+    Mapped found = mapped(table);
+    return new TableFacts(
+        found.relation(),
+        found.parts(),
+        types,
+        publication,
+        part -> publication.entryFor(part, relations));
+  }
+
+  @Override
+  public List<Column> describe(Lookup lookup) throws InvalidLookup {
+    List<Column> columns = new ArrayList<>();
+    String refusal =
+        sql.with(
+            connection -> {
+              try (PreparedStatement statement = connection.prepareStatement(lookup.sql())) {
+                ResultSetMetaData result = statement.getMetaData();
+                for (int i = 1; result != null && i <= result.getColumnCount(); i++) {
+                  columns.add(
+                      new Column(
+                          result.getColumnLabel(i), types.named(result.getColumnTypeName(i))));
+                }
+                return "";
+              } catch (SQLException e) {
+                if (connection.isClosed()) {
+                  throw e;
+                }
+                return Sql.messageOf(e);
+              }
+            });
+    if (!refusal.isEmpty()) {
+      throw new InvalidLookup("the database rejects this lookup: " + refusal);
+    }
+    Set<String> seen = new HashSet<>();
+    for (Column column : columns) {
+      if (!seen.add(column.name().toLowerCase(Locale.ROOT))) {
+        throw new InvalidLookup(
+            "this lookup returns two columns named \"" + column.name() + "\"; rename one with AS");
+      }
+    }
+    return columns;
+  }
+
+  @Override
+  public List<Requirement> requirements() {
+    return Stream.concat(server.ofServer().stream(), requirements.ofPublication().stream())
+        .toList();
+  }
+
+  @Override
+  public List<Requirement> requirements(Table table, Set<String> columns, Set<String> oldColumns) {
+    return requirements.of(mapped(table).relation(), mapped(table).parts(), columns, oldColumns);
+  }
+
+  @Override
+  public List<Requirement> requirements(Lookup lookup) {
+    return lookup.tables().stream()
+        .flatMap(name -> names.find(name).stream())
+        .flatMap(table -> server.toRead(table).stream())
+        .toList();
+  }
+
+  @Override
+  public boolean isOutdated() {
+    return !currentDigest.get().equals(digest);
+  }
+}

@@ -1,0 +1,108 @@
+package dev.unstale.source.postgres;
+
+import dev.unstale.mapping.Starter;
+import dev.unstale.source.Catalog;
+import dev.unstale.source.ChangeLog;
+import dev.unstale.source.DatabaseConnection;
+import dev.unstale.source.Identity;
+import dev.unstale.source.LookupConnection;
+import dev.unstale.source.SourceException;
+import dev.unstale.source.Witness;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The control connection to a PostgreSQL primary. */
+final class PostgresConnection implements DatabaseConnection {
+  static final String ORIGIN =
+      "SELECT system_identifier || '/' || current_database() FROM pg_control_system()";
+
+  private static final int OLDEST_VERSION = 15;
+
+  private final Server server;
+  private final Sql sql;
+  private final String name;
+  private final String address;
+
+  private PostgresConnection(Server server, Sql sql, String name, String address) {
+    this.server = server;
+    this.sql = sql;
+    this.name = name;
+    this.address = address;
+  }
+
+  static PostgresConnection open(Server server, String name, String address) {
+    // A heartbeat must not wait for a standby, and a statement that waits for a lock makes the
+    // application's statements wait behind it.
+    Sql sql =
+        server.connect(
+            "synchronous_commit=local",
+            "lock_timeout=1s",
+            "default_transaction_read_only=off",
+            "jit=off");
+    try {
+      int version = sql.with(connection -> connection.getMetaData().getDatabaseMajorVersion());
+      if (version < OLDEST_VERSION) {
+        throw new SourceException(
+            "the database is PostgreSQL "
+                + version
+                + "; Unstale needs "
+                + OLDEST_VERSION
+                + " or later",
+            true);
+      }
+      if (sql.one("SELECT pg_is_in_recovery()", row -> row.getBoolean(1))) {
+        throw new SourceException(server + " is a standby; --database must reach the primary");
+      }
+      return new PostgresConnection(server, sql, name, address);
+    } catch (SourceException e) {
+      sql.close();
+      throw e;
+    }
+  }
+
+  @Override
+  public Identity identity() {
+    String timeline =
+        sql.text(
+            """
+            SELECT left(pg_walfile_name(pg_current_wal_lsn()), 8) || '/' || oid
+            FROM pg_database WHERE datname = current_database()""");
+    return new Identity(sql.text(ORIGIN), address, timeline);
+  }
+
+  @Override
+  public Catalog catalog(Set<String> tables, @Nullable String role) {
+    return sql.inOneSnapshot(() -> new PostgresCatalog(sql, name, tables, role));
+  }
+
+  @Override
+  public List<Starter.TableOutline> outline() {
+    return sql.inOneSnapshot(() -> Outlines.read(sql));
+  }
+
+  @Override
+  public void execute(String statement) {
+    sql.execute(statement);
+  }
+
+  @Override
+  public ChangeLog log() {
+    return new PostgresLog(server, sql, name);
+  }
+
+  @Override
+  public Witness openWitness() {
+    return PostgresWitness.ofPrimary(server);
+  }
+
+  @Override
+  public LookupConnection openLookups() {
+    return new PostgresLookups(server);
+  }
+
+  @Override
+  public void close() {
+    sql.close();
+  }
+}

@@ -1,0 +1,97 @@
+package dev.unstale.source.postgres;
+
+import dev.unstale.source.SourceException;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Optional;
+
+/** A replication slot, as {@code pg_replication_slots} shows it. */
+record Slot(String name, Sql sql) {
+  private static final Duration CREATION_TIMEOUT = Duration.ofSeconds(30);
+
+  /**
+   * @param ours whether it is a pgoutput slot of this database
+   * @param lost whether the server has discarded WAL that it needs
+   */
+  record State(boolean ours, boolean active, boolean lost, Lsn confirmed, Lsn current) {
+    long retainedBytes() {
+      return lost ? 0 : Math.max(0, current.value() - confirmed.value());
+    }
+  }
+
+  Optional<State> state() {
+    Optional<State> state =
+        sql
+            .list(
+                """
+                SELECT coalesce(database = current_database() AND plugin = 'pgoutput', false), active,
+                       NOT active AND (wal_status IS NULL OR wal_status = 'lost'),
+                       coalesce(confirmed_flush_lsn, pg_current_wal_lsn()), pg_current_wal_lsn()
+                FROM pg_replication_slots WHERE slot_name = ?""",
+                row ->
+                    new State(
+                        row.getBoolean(1),
+                        row.getBoolean(2),
+                        row.getBoolean(3),
+                        Lsn.parse(row.getString(4)),
+                        Lsn.parse(row.getString(5))),
+                name)
+            .stream()
+            .findFirst();
+    if (state.isPresent() && !state.get().ours()) {
+      throw new SourceException(
+          "the replication slot \""
+              + name
+              + "\" belongs to another database or program on this server; choose another --name",
+          true);
+    }
+    return state;
+  }
+
+  /** Waits for the transactions that are open now. From 17 on, standbys can keep a copy of it. */
+  void create() {
+    sql.with(
+        connection -> {
+          String failover =
+              connection.getMetaData().getDatabaseMajorVersion() >= 17 ? ", failover => true" : "";
+          int usual = connection.getNetworkTimeout();
+          connection.setNetworkTimeout(
+              Runnable::run, (int) CREATION_TIMEOUT.plus(Server.SILENCE).toMillis());
+          try (PreparedStatement create =
+              connection.prepareStatement(
+                  "SET LOCAL lock_timeout = 0; SELECT pg_create_logical_replication_slot(?, 'pgoutput'"
+                      + failover
+                      + ")")) {
+            create.setQueryTimeout((int) CREATION_TIMEOUT.toSeconds());
+            create.setString(1, name);
+            create.execute();
+          } catch (SQLException e) {
+            if ("57014".equals(e.getSQLState())) {
+              throw new SourceException(
+                  "the replication slot cannot be created until a long transaction has ended; see pg_stat_activity");
+            }
+            throw e;
+          }
+          connection.setNetworkTimeout(Runnable::run, usual);
+          return name;
+        });
+  }
+
+  /** Fails while a daemon uses it. */
+  void drop() {
+    sql.text("SELECT pg_drop_replication_slot(?)", name);
+  }
+
+  /** Moves it on without a stream. Fails while a daemon uses it. */
+  void advance(Lsn to) {
+    sql.text("SELECT pg_replication_slot_advance(?, ?::pg_lsn)", name, to.place());
+  }
+
+  /** Waits a little for the server to notice that a stream has been closed. */
+  void awaitIdle() {
+    for (int tries = 0; tries < 40 && state().filter(State::active).isPresent(); tries++) {
+      sql.text("SELECT pg_sleep(0.05)");
+    }
+  }
+}
