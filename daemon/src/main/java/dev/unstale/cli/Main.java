@@ -1,0 +1,139 @@
+package dev.unstale.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.unstale.cache.CacheException;
+import dev.unstale.plan.Refusal;
+import dev.unstale.source.SourceException;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TimeZone;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+
+/** The entry point, and the only place that ends the process. */
+@CommandLine.Command(
+    name = "unstale",
+    description = "Keeps a Valkey or Redis cache true to its database.",
+    mixinStandardHelpOptions = true,
+    scope = CommandLine.ScopeType.INHERIT,
+    sortOptions = false,
+    abbreviateSynopsis = true,
+    usageHelpWidth = 100,
+    synopsisSubcommandLabel = "VERB",
+    commandListHeading = "%nVerbs:%n",
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  export UNSTALE_DATABASE=postgresql://postgres@localhost/shop UNSTALE_CACHE=redis://localhost",
+      "  unstale init && unstale setup --apply && unstale validate && unstale run"
+    },
+    subcommands = {
+      RunCommand.class,
+      InitCommand.class,
+      SetupCommand.class,
+      ValidateCommand.class,
+      TapCommand.class,
+      TeardownCommand.class,
+      CompletionCommand.class
+    })
+public final class Main {
+  static final int FAILURE = 1;
+  static final int REFUSED = 78;
+
+  private static final Duration STOP_TIMEOUT = Duration.ofSeconds(10);
+
+  private final Map<String, String> environment;
+  private final CompletableFuture<Integer> exitCode = new CompletableFuture<>();
+
+  Main(Map<String, String> environment) {
+    this.environment = environment;
+  }
+
+  public static void main(String[] arguments) {
+    // pgjdbc gives each session the JVM's zone, and a lookup must not depend on where it runs.
+    TimeZone.setDefault(TimeZone.getTimeZone("UTC"));
+    Locale.setDefault(Locale.ROOT);
+    System.exit(
+        new Main(System.getenv())
+            .run(
+                new PrintWriter(System.out, true, UTF_8),
+                new PrintWriter(System.err, true, UTF_8),
+                arguments));
+  }
+
+  int run(PrintWriter out, PrintWriter err, String... arguments) {
+    CommandLine line = new CommandLine(this);
+    for (CommandLine verb : line.getSubcommands().values()) {
+      CommandSpec spec = verb.getCommandSpec();
+      Stream.of(Setting.values())
+          .forEach(
+              setting -> spec.addOption(setting.option(verb.getCommand() instanceof RunCommand)));
+    }
+    line.getCommandSpec().version("unstale " + Main.class.getPackage().getImplementationVersion());
+    int code = FAILURE;
+    try {
+      code =
+          line.setOut(out)
+              .setErr(err)
+              .setExpandAtFiles(false)
+              .setParameterExceptionHandler(Main::misused)
+              .setExecutionExceptionHandler(Main::failed)
+              .execute(arguments);
+      out.flush();
+      return code;
+    } finally {
+      exitCode.complete(code);
+    }
+  }
+
+  Map<String, String> environment() {
+    return environment;
+  }
+
+  /**
+   * Has SIGTERM and Ctrl-C run {@code stop}, and then exit as the verb says instead of with 143.
+   */
+  void onStopSignal(Runnable stop) {
+    Runnable hook =
+        () -> {
+          stop.run();
+          Runtime.getRuntime()
+              .halt(
+                  exitCode
+                      .completeOnTimeout(0, STOP_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
+                      .join());
+        };
+    Runtime.getRuntime().addShutdownHook(new Thread(hook, "stop"));
+  }
+
+  private static int misused(CommandLine.ParameterException mistake, String[] arguments) {
+    CommandLine line = mistake.getCommandLine();
+    // The message quotes the arguments, and a URL among them may hold a password.
+    line.getErr()
+        .println(
+            String.valueOf(mistake.getMessage())
+                .replaceAll("://\\S*@", "://…@")
+                .replace("subcommand", "verb"));
+    CommandLine.UnmatchedArgumentException.printSuggestions(mistake, line.getErr());
+    line.getErr().println("See `" + line.getCommandSpec().qualifiedName() + " --help`.");
+    return CommandLine.ExitCode.USAGE;
+  }
+
+  private static int failed(Exception failure, CommandLine line, CommandLine.ParseResult parsed)
+      throws Exception {
+    boolean refused =
+        failure instanceof Refusal
+            || (failure instanceof SourceException source && source.misconfigured())
+            || (failure instanceof CacheException cache && cache.misconfigured());
+    if (!refused && !(failure instanceof SourceException) && !(failure instanceof CacheException)) {
+      throw failure;
+    }
+    line.getErr().println(failure.getMessage());
+    return refused ? REFUSED : FAILURE;
+  }
+}

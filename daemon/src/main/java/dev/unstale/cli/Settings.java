@@ -1,0 +1,194 @@
+package dev.unstale.cli;
+
+import dev.unstale.cache.CacheAddress;
+import dev.unstale.mapping.Mappings;
+import dev.unstale.mapping.Problem;
+import dev.unstale.pipeline.Limits;
+import dev.unstale.plan.Refusal;
+import dev.unstale.source.Database;
+import dev.unstale.source.postgres.PostgresDatabase;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The settings as the types that use them. A verb asks for all that it needs and then calls {@link
+ * #check}, so that one run reports every mistake. Until then a bad setting reads as absent.
+ */
+final class Settings {
+  private static final Pattern NAME = Pattern.compile("[a-z0-9_]{1,63}");
+  private static final Pattern HTTP = Pattern.compile("(.+):(\\d{1,5})");
+  private static final Pattern BOOLEAN = Pattern.compile("(?i)(true|1)|false|0");
+  private static final Pattern SIZE = Pattern.compile("(?i)(\\d{1,6}) ?([MGT])i?B");
+
+  private final SettingValues values;
+  private final Set<Problem> problems = new LinkedHashSet<>();
+
+  /** Turns a setting's text into its value. */
+  private interface Parser<T> {
+    /** Throws IllegalArgumentException with a message for the user. */
+    T parse(String text);
+  }
+
+  Settings(SettingValues values) {
+    this.values = values;
+    problems.addAll(values.problems());
+  }
+
+  /** Refuses if anything asked for so far was wrong. */
+  void check() {
+    Refusal.of(List.copyOf(problems));
+  }
+
+  /** The problems so far, for a verb that goes on to find more. */
+  List<Problem> problems() {
+    return List.copyOf(problems);
+  }
+
+  boolean has(Setting setting) {
+    return !values.of(setting).isEmpty();
+  }
+
+  String name() {
+    return or(
+        Setting.NAME,
+        text ->
+            matched(NAME, text, "expected up to 63 lower-case letters, digits and underscores")
+                .group(),
+        "unstale");
+  }
+
+  MappingFiles mappingFiles() {
+    return new MappingFiles(or(Setting.MAPPINGS, Path::of, Path.of("mappings.yaml")));
+  }
+
+  /** The rules that are well formed. The others' problems count among the settings'. */
+  Mappings mappings(MappingFiles files) {
+    return files.load(problems::add);
+  }
+
+  Mappings mappings() {
+    return mappings(mappingFiles());
+  }
+
+  Optional<Database> database() {
+    return required(Setting.DATABASE, this::database);
+  }
+
+  List<Database> replicas() {
+    return values.of(Setting.REPLICA).stream()
+        .flatMap(value -> parse(value, this::database).stream())
+        .toList();
+  }
+
+  private Database database(String url) {
+    return PostgresDatabase.parse(url, password(Setting.DATABASE_PASSWORD_FILE), name());
+  }
+
+  Optional<CacheAddress> cache() {
+    if (has(Setting.CACHE_CERT) != has(Setting.CACHE_KEY)) {
+      problems.add(new Problem(null, "--cache-cert and --cache-key go together; give both"));
+    }
+    CacheAddress.Tls tls =
+        new CacheAddress.Tls(
+            file(Setting.CACHE_CA), file(Setting.CACHE_CERT), file(Setting.CACHE_KEY));
+    return required(
+        Setting.CACHE, url -> CacheAddress.parse(url, password(Setting.CACHE_PASSWORD_FILE), tls));
+  }
+
+  InetSocketAddress http() {
+    return or(
+        Setting.HTTP,
+        text -> {
+          Matcher parts =
+              matched(
+                  HTTP,
+                  text,
+                  "expected HOST:PORT, such as 127.0.0.1:9464, or 0.0.0.0:9464 for every interface");
+          return new InetSocketAddress(parts.group(1), Integer.parseInt(parts.group(2)));
+        },
+        new InetSocketAddress(0));
+  }
+
+  boolean assumeFresh() {
+    return or(
+        Setting.ASSUME_FRESH,
+        text -> matched(BOOLEAN, text, "expected true or false").group(1) != null,
+        false);
+  }
+
+  Limits limits() {
+    Parser<Integer> rate =
+        text ->
+            Integer.valueOf(
+                matched(Pattern.compile("[1-9]\\d{0,8}"), text, "expected a whole number from 1 up")
+                    .group());
+    Parser<Long> size =
+        text -> {
+          Matcher parts = matched(SIZE, text, "expected a size such as 512MB or 4GB");
+          return Long.parseLong(parts.group(1))
+              << (20 + 10 * "MGT".indexOf(parts.group(2).toUpperCase(Locale.ROOT)));
+        };
+    return new Limits(
+        or(Setting.SWEEP_RATE, rate, 1),
+        or(Setting.LOOKUP_RATE, rate, 1),
+        or(Setting.MAX_RETAINED_LOG, size, 0L));
+  }
+
+  private @Nullable String password(Setting setting) {
+    return optional(setting, path -> TextFiles.read(Path.of(path)).lines().findFirst().orElse(""))
+        .orElse(null);
+  }
+
+  private @Nullable Path file(Setting setting) {
+    return optional(
+            setting,
+            path -> {
+              if (!TextFiles.read(Path.of(path)).contains("-----BEGIN")) {
+                throw new IllegalArgumentException(path + " is not in PEM form");
+              }
+              return Path.of(path);
+            })
+        .orElse(null);
+  }
+
+  private static Matcher matched(Pattern pattern, String text, String otherwise) {
+    Matcher matcher = pattern.matcher(text);
+    if (!matcher.matches()) {
+      throw new IllegalArgumentException(otherwise);
+    }
+    return matcher;
+  }
+
+  private <T> Optional<T> required(Setting setting, Parser<T> parser) {
+    if (!has(setting)) {
+      problems.add(
+          new Problem(null, setting.flag() + " is missing; give it, or set " + setting.variable()));
+    }
+    return optional(setting, parser);
+  }
+
+  private <T> T or(Setting setting, Parser<T> parser, T otherwise) {
+    return optional(setting, parser).orElse(otherwise);
+  }
+
+  private <T> Optional<T> optional(Setting setting, Parser<T> parser) {
+    return values.of(setting).stream().findFirst().flatMap(value -> parse(value, parser));
+  }
+
+  private <T> Optional<T> parse(SettingValues.Value value, Parser<T> parser) {
+    try {
+      return Optional.of(parser.parse(value.text()));
+    } catch (IllegalArgumentException e) {
+      problems.add(new Problem(value.place(), value.origin() + ": " + e.getMessage()));
+      return Optional.empty();
+    }
+  }
+}

@@ -1,0 +1,117 @@
+package dev.unstale.cli;
+
+import dev.unstale.cache.Cache;
+import dev.unstale.cache.CacheAddress;
+import dev.unstale.cache.CacheConnection;
+import dev.unstale.cache.CacheException;
+import dev.unstale.mapping.Mappings;
+import dev.unstale.mapping.Problem;
+import dev.unstale.plan.Plan;
+import dev.unstale.plan.PlannedRule;
+import dev.unstale.plan.Refusal;
+import dev.unstale.source.Database;
+import dev.unstale.source.DatabaseConnection;
+import dev.unstale.source.Requirement;
+import dev.unstale.source.SourceException;
+import java.io.PrintWriter;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+
+@CommandLine.Command(
+    name = "setup",
+    description = "Print the SQL that the mappings need, or run it. Safe to repeat.",
+    footer = {
+      "  unstale setup > setup.sql",
+      "  unstale setup --apply --database postgresql://admin@db/shop --role unstale"
+    })
+final class SetupCommand extends Verb {
+  @CommandLine.Option(names = "--apply", description = "Run the statements too.")
+  boolean apply;
+
+  @CommandLine.Option(
+      names = "--role",
+      paramLabel = "USER",
+      description = "The user that the daemon will run as, if it is not the one in --database.")
+  @Nullable String role;
+
+  @Override
+  int run(Settings settings, PrintWriter out) {
+    Mappings mappings = settings.mappings();
+    Optional<Database> database = settings.database();
+    Optional<CacheAddress> cache =
+        settings.has(Setting.CACHE) ? settings.cache() : Optional.empty();
+    settings.check();
+    try (DatabaseConnection connection = database.orElseThrow().connect()) {
+      Plan plan = new Plan(mappings, connection, role);
+      Refusal.of(plan.mistakes());
+      Refusal.of(
+          plan.requirements().stream()
+              .filter(
+                  unmet ->
+                      unmet.statements().isEmpty() && unmet.effect() != Requirement.Effect.ADVICE)
+              .map(unmet -> new Problem(null, unmet.message()))
+              .toList());
+      Set<String> done = new HashSet<>();
+      for (Requirement unmet : plan.requirements()) {
+        List<String> statements = unmet.statements().stream().filter(done::add).toList();
+        if (!statements.isEmpty() || unmet.statements().isEmpty()) {
+          comment(out, unmet.message());
+        }
+        for (String statement : statements) {
+          out.println(statement + ";");
+          if (apply) {
+            execute(connection, statement);
+          }
+        }
+      }
+      comment(
+          out,
+          done.isEmpty()
+              ? "The database is ready."
+              : apply ? "Done." : "Nothing was run; add --apply for that.");
+      if (!connection.log().state().exists()) {
+        previewSweep(plan, cache, settings.name(), out);
+      }
+    }
+    return 0;
+  }
+
+  private static void execute(DatabaseConnection connection, String statement) {
+    try {
+      connection.execute(statement);
+    } catch (SourceException e) {
+      throw new SourceException(
+          e.getMessage()
+              + "\nThe statements before the last have been run. Once that is mended, run setup again.");
+    }
+  }
+
+  private static void previewSweep(
+      Plan plan, Optional<CacheAddress> address, String name, PrintWriter out) {
+    KeyCensus census = KeyCensus.NONE;
+    if (address.isPresent()) {
+      try (Cache cache = new Cache(address.get(), name);
+          CacheConnection connection = cache.connect()) {
+        census =
+            KeyCensus.take(
+                connection,
+                plan.rules().stream().flatMap(rule -> rule.sweep().targets().stream()).toList());
+      } catch (CacheException e) {
+        comment(out, "No keys were counted, as " + e.getMessage());
+      }
+    }
+    comment(out, "Unless it is given --assume-fresh, the first run sweeps:");
+    for (PlannedRule rule : plan.rules()) {
+      census.describe(rule.sweep()).forEach(line -> comment(out, "  " + rule.name() + ": " + line));
+    }
+  }
+
+  /** A table's name may hold a line break, and must not break out of the comment. */
+  private static void comment(PrintWriter out, String text) {
+    text.lines().forEach(line -> out.println("-- " + line));
+  }
+}

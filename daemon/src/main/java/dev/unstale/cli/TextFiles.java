@@ -1,0 +1,46 @@
+package dev.unstale.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.unstale.mapping.Mappings;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+
+/** Reads a user's files. */
+final class TextFiles {
+  private TextFiles() {}
+
+  /** Throws IllegalArgumentException with a message that names the file and the cause. */
+  static String read(Path file) {
+    try (InputStream in = Files.newInputStream(file)) {
+      byte[] bytes = in.readNBytes(Mappings.MAX_FILE_BYTES + 1);
+      if (bytes.length > Mappings.MAX_FILE_BYTES) {
+        throw new IllegalArgumentException(
+            file
+                + " is larger than "
+                + (Mappings.MAX_FILE_BYTES >> 20)
+                + " MB; split it into a folder of files");
+      }
+      return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+    } catch (CharacterCodingException e) {
+      throw new IllegalArgumentException(file + " is not UTF-8 text; save it as UTF-8", e);
+    } catch (IOException e) {
+      throw new IllegalArgumentException("cannot read " + file + ": " + why(e), e);
+    }
+  }
+
+  static String why(IOException failure) {
+    if (failure instanceof NoSuchFileException) {
+      return "there is no such file";
+    }
+    return failure instanceof AccessDeniedException
+        ? "permission is denied"
+        : String.valueOf(failure.getMessage());
+  }
+}

@@ -1,0 +1,213 @@
+package dev.unstale.pipeline;
+
+import dev.unstale.cache.CacheConnection;
+import dev.unstale.cache.CacheException;
+import dev.unstale.mapping.Mappings;
+import dev.unstale.plan.Refusal;
+import dev.unstale.source.ChangeLog;
+import dev.unstale.source.ChangeStream;
+import dev.unstale.source.Database;
+import dev.unstale.source.DatabaseConnection;
+import dev.unstale.source.Identity;
+import dev.unstale.source.Requirement;
+import dev.unstale.source.SourceException;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs one session after another, and stands by while another daemon of its name streams. */
+public final class Daemon {
+  private static final Logger LOG = LoggerFactory.getLogger(Daemon.class);
+  private static final long RETRY_MILLIS = 200;
+  private static final long SLOWEST_RETRY_MILLIS = 1000;
+  private static final long STANDBY_MILLIS = 100;
+  private static final int STANDBY_POLLS_PER_CHECK = 10;
+
+  /** An active daemon writes its checkpoint every second, and a dead one is cut off within five. */
+  private static final int CHECKS_WITHOUT_CHECKPOINT = 10;
+
+  private final Setup setup;
+  private final Metrics metrics;
+  private final Reloader reloader;
+  private final Backoff backoff = new Backoff();
+  private final CompletableFuture<Void> stop = new CompletableFuture<>();
+  private volatile Health health = Health.not("starting");
+  private Voucher.@Nullable Written written;
+  private boolean admitted;
+  private boolean streamed;
+  private int failures;
+
+  public Daemon(Setup setup, Mappings mappings, MappingFeed feed, MeterRegistry registry) {
+    this.setup = setup;
+    this.metrics = new Metrics(registry);
+    this.reloader = new Reloader(mappings, feed, metrics);
+  }
+
+  public Health health() {
+    return health;
+  }
+
+  /** Makes {@link #run} return soon. Any thread may call this. */
+  public void stop() {
+    stop.complete(null);
+  }
+
+  /**
+   * Works until it is stopped, through any outage.
+   *
+   * @throws Refusal if it finds, before it has ever streamed, that waiting will not help
+   */
+  public void run() {
+    while (!stop.isDone()) {
+      try (DatabaseConnection database = setup.database().connect()) {
+        serve(database);
+      } catch (SourceException e) {
+        retryAfter(e, e.misconfigured());
+      } catch (CacheException e) {
+        retryAfter(e, e.misconfigured());
+      } catch (Refusal e) {
+        retryAfter(e, true);
+      }
+    }
+  }
+
+  private void serve(DatabaseConnection database) {
+    try (CacheConnection cache = setup.cache().connect()) {
+      Admission admission = admit(database, cache);
+      if (database.log().state().inUse()) {
+        standBy(admission);
+        admission = admit(database, cache);
+      }
+      if (!stop.isDone()) {
+        stream(admission);
+      }
+    } catch (CacheException | Refusal e) {
+      boundRetainedLog(database.log());
+      throw e;
+    }
+  }
+
+  private Admission admit(DatabaseConnection database, CacheConnection cache) {
+    Admission admission =
+        Admission.check(
+            database, cache, setup.cache().address(), reloader.current(), written, admitted);
+    if (!admitted) {
+      setup.replicas().forEach(replica -> checkReplica(replica, admission.identity()));
+      admission
+          .plan()
+          .serverProblems(Requirement.Effect.ADVICE)
+          .forEach(advice -> LOG.warn("{}", advice));
+      admission.plan().unmappedLookupTables().forEach(advice -> LOG.warn("{}", advice));
+      admitted = true;
+    }
+    return admission;
+  }
+
+  /** A replica that is down is no reason to refuse, but a wrong one is. */
+  private static void checkReplica(Database replica, Identity primary) {
+    try {
+      replica.connectAsReplica(primary).close();
+    } catch (SourceException e) {
+      if (e.misconfigured()) {
+        throw new Refusal("replica " + replica + ": " + e.getMessage());
+      }
+    }
+  }
+
+  private void standBy(Admission admission) {
+    ChangeLog log = admission.database().log();
+    report(Health.not("standby: another daemon of this name is active"));
+    int misses = 0;
+    for (int polls = 0; !stop.isDone() && log.state().inUse(); polls++) {
+      if (polls % STANDBY_POLLS_PER_CHECK == 0) {
+        reloader.poll(admission.database());
+        misses =
+            admission.cache().checkpoints().read().stream().anyMatch(Optional::isPresent)
+                ? 0
+                : misses + 1;
+        if (misses > CHECKS_WITHOUT_CHECKPOINT) {
+          throw new Refusal(
+              "a daemon of this name is keeping another cache fresh; give each cache its own --name");
+        }
+      }
+      Threads.pause(stop, STANDBY_MILLIS);
+    }
+  }
+
+  private void stream(Admission admission) {
+    ChangeLog log = admission.database().log();
+    Voucher voucher = admission.voucher();
+    try (Pipeline pipeline = new Pipeline(setup, admission, backoff, metrics)) {
+      pipeline.passes.raiseCounters(voucher.lostWrites() && !admission.firstRun());
+      try (ChangeStream stream = log.open(voucher.positions(), pipeline.batcher)) {
+        admission
+            .gap(setup.assumeFresh())
+            .ifPresent(cause -> pipeline.batcher.gap(cause, log.now()));
+        pipeline.watch.resume(voucher, pipeline.batcher);
+        pipeline.start();
+        if (log.boundCache().isEmpty()) {
+          log.bindTo(admission.binding());
+        }
+        metrics.set(Metrics.Level.ACTIVE, 1);
+        Recorder recorder =
+            new Recorder(admission.cache().checkpoints(), stream, last -> written = last);
+        new Session(pipeline, stream, admission, recorder, reloader, setup.limits(), metrics)
+            .run(stop, this::streaming);
+      } finally {
+        metrics.set(Metrics.Level.ACTIVE, 0);
+      }
+    }
+  }
+
+  private void streaming(Health now) {
+    if (!streamed || failures > 0 || health.reason().startsWith("standby")) {
+      LOG.info(
+          "streaming {} into {} with {} rules",
+          setup.database(),
+          setup.cache().address(),
+          reloader.current().rules().size());
+    }
+    streamed = true;
+    failures = 0;
+    if (now.ready() && !health.ready()) {
+      LOG.info("ready");
+    }
+    health = now;
+  }
+
+  /**
+   * With no cache to acknowledge anything, the log would grow until the database's disk is full.
+   */
+  private void boundRetainedLog(ChangeLog log) {
+    ChangeLog.State state = log.state();
+    metrics.set(Metrics.Level.RETAINED, (double) state.retainedBytes());
+    if (!state.inUse() && state.retainedBytes() > setup.limits().retainedBytes()) {
+      log.letGo();
+      LOG.warn(
+          "let go of {} MB of log, which is over --max-retained-log; every rule is owed a sweep",
+          state.retainedBytes() >> 20);
+    }
+  }
+
+  private void retryAfter(RuntimeException failure, boolean hopeless) {
+    String why = String.valueOf(failure.getMessage());
+    if (hopeless && !streamed) {
+      throw new Refusal(why);
+    }
+    if (failures++ == 0 && streamed) {
+      metrics.interrupted();
+    }
+    report(Health.not(why));
+    Threads.pause(stop, Math.min(SLOWEST_RETRY_MILLIS, RETRY_MILLIS * (failures - 1)));
+  }
+
+  private void report(Health now) {
+    if (!now.equals(health)) {
+      LOG.warn("{}", now.reason());
+    }
+    health = now;
+  }
+}

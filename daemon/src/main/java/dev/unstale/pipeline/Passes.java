@@ -1,0 +1,216 @@
+package dev.unstale.pipeline;
+
+import dev.unstale.cache.CacheConnection;
+import dev.unstale.cache.Pass;
+import dev.unstale.cache.Receipt;
+import dev.unstale.mapping.Command;
+import dev.unstale.source.Position;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sees each batch through, from its first pass to its last.
+ *
+ * <p>Any thread may submit a batch, and sends its first pass itself. All later work is posted to
+ * the passes' thread, which alone touches a {@link Pending} and the classes that hold one.
+ */
+final class Passes implements Threads.Job, Visibility.Listener {
+  private static final long TICK = TimeUnit.MILLISECONDS.toNanos(50);
+  private static final long MEMORY_BYTES = 24 << 20;
+
+  /** A sweep that must wait longer than this for slow readers also runs at once. */
+  private static final Duration SWEEP_TWICE_BEYOND = Duration.ofSeconds(2);
+
+  private final Queue<Runnable> posted = new ConcurrentLinkedQueue<>();
+  private final AtomicInteger numbers = new AtomicInteger();
+  private final Budget budget = new Budget(MEMORY_BYTES);
+  private final Ledger ledger = new Ledger(budget);
+  private final Repeats repeats = new Repeats(ledger, this::repeat);
+  private final CacheConnection cache;
+  private final Visibility visibility;
+  private final Sweeper sweeper;
+  private final Lookups lookups;
+  private final Overflow overflow;
+  private final DatabaseClock clock;
+  private final Metrics metrics;
+  private final CompletableFuture<?> failure;
+  private volatile @Nullable Thread thread;
+  private volatile boolean raiseCounters;
+  private volatile boolean idle = true;
+
+  Passes(
+      CacheConnection cache,
+      Visibility visibility,
+      Sweeper sweeper,
+      Lookups lookups,
+      DatabaseClock clock,
+      Metrics metrics,
+      CompletableFuture<?> failure) {
+    this.cache = cache;
+    this.visibility = visibility;
+    this.sweeper = sweeper;
+    this.lookups = lookups;
+    this.clock = clock;
+    this.metrics = metrics;
+    this.failure = failure;
+    this.overflow = new Overflow(ledger, budget, repeats, visibility, sweeper);
+  }
+
+  /** Sends a batch's first pass. The result completes when the cache can take another. */
+  CompletableFuture<?> submit(Batch batch, @Nullable Pending parent) {
+    int number = numbers.incrementAndGet();
+    boolean raise = raiseCounters;
+    long sentAt = System.nanoTime();
+    Receipt receipt = cache.apply(batch.commands(), new Pass(Pass.Stage.EARLY, number, raise));
+    Pending pending = new Pending(batch, number, sentAt, raise, parent);
+    boolean urgent = !pending.lookups.isEmpty();
+    budget.take(pending.bytes + Pending.OWN_BYTES);
+    post(() -> ledger.add(pending));
+    whenAnswered(
+        receipt,
+        outcome -> {
+          long answeredAt = clock.nowMicros();
+          post(() -> firstPassDone(pending, outcome, answeredAt));
+          if (urgent) {
+            LockSupport.unpark(thread);
+          }
+        });
+    return receipt.acknowledged();
+  }
+
+  private void repeat(Collection<Command> commands, Pass pass, Consumer<Receipt.Outcome> answered) {
+    metrics.repeated(commands.size());
+    whenAnswered(cache.apply(commands, pass), outcome -> post(() -> answered.accept(outcome)));
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // Both outcomes are handled here.
+  private void whenAnswered(Receipt receipt, Consumer<Receipt.Outcome> then) {
+    receipt
+        .completed()
+        .thenAccept(then.andThen(metrics::answered))
+        .exceptionally(
+            error -> {
+              failure.completeExceptionally(error);
+              return null;
+            });
+  }
+
+  private void post(Runnable work) {
+    posted.add(work);
+  }
+
+  private void firstPassDone(Pending batch, Receipt.Outcome outcome, long answeredAt) {
+    if (batch.rules.isEmpty()) {
+      ledger.finish(batch);
+      return;
+    }
+    metrics.sent(batch.commands.size());
+    if (!batch.commands.isEmpty()) {
+      batch.transactions.stream()
+          .filter(transaction -> transaction.committedAtMicros() > 0)
+          .forEach(transaction -> metrics.lag(answeredAt - transaction.committedAtMicros()));
+    }
+    if (outcome.refused()) {
+      repeats.retry(batch, batch.commands);
+    }
+    visibility.await(batch);
+  }
+
+  @Override
+  public void shownByPrimary(Pending batch) {
+    for (Lookups.Requests requests : batch.lookups) {
+      batch.debts++;
+      lookups.run(
+          requests,
+          batch.transactions,
+          new Lookups.Results() {
+            @Override
+            @SuppressWarnings("FutureReturnValueIgnored") // The budget is what holds lookups back.
+            public void add(Batch found) {
+              submit(found, batch);
+            }
+
+            @Override
+            public void awaitRoom() throws InterruptedException {
+              budget.awaitRoom();
+            }
+
+            @Override
+            public void end() {
+              post(() -> ledger.pay(batch));
+            }
+          });
+    }
+  }
+
+  @Override
+  public void shown(Pending batch, boolean byAll) {
+    repeats.plan(batch, byAll);
+    if (byAll || !batch.quiet) {
+      sweeper.schedule(batch.sweeps, batch.visibleAt, batch.quiet ? null : SWEEP_TWICE_BEYOND);
+    }
+    if (byAll) {
+      sweeper.keepPromises(batch.sweeps);
+      batch.sweeps = List.of();
+      ledger.pay(batch);
+    }
+  }
+
+  @Override
+  public void run() throws InterruptedException {
+    thread = Thread.currentThread();
+    while (!Thread.interrupted()) {
+      for (Runnable work = posted.poll(); work != null; work = posted.poll()) {
+        work.run();
+      }
+      visibility.check(this);
+      repeats.sendDue();
+      ledger.advance();
+      overflow.check();
+      idle = ledger.oldest() == null;
+      // A waiting reader should get its room as soon as the cache has answered.
+      LockSupport.parkNanos(budget.isSpent() ? TICK / 10 : TICK);
+    }
+  }
+
+  void awaitRoom() throws InterruptedException {
+    budget.awaitRoom();
+  }
+
+  /** Every change up to here has had its last pass, or its rule has been promised a sweep. */
+  @Nullable Position position() {
+    return ledger.position();
+  }
+
+  boolean isIdle() {
+    return posted.isEmpty() && idle;
+  }
+
+  boolean isRefused() {
+    return repeats.isRefused();
+  }
+
+  /** Has counters jump to the clock, while changes are replayed on a cache that has lost bumps. */
+  void raiseCounters(boolean raise) {
+    raiseCounters = raise;
+  }
+
+  /** Trades the batches that have been stuck for a while for sweeps, so that the position moves. */
+  void giveUpWaiting() {
+    post(overflow::shedStuck);
+  }
+
+  /** Releases whoever waits for room. */
+  void close() {
+    budget.close();
+  }
+}

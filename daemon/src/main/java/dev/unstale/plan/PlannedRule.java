@@ -1,0 +1,120 @@
+package dev.unstale.plan;
+
+import dev.unstale.mapping.Column;
+import dev.unstale.mapping.Lookup;
+import dev.unstale.mapping.Problem;
+import dev.unstale.mapping.Rule;
+import dev.unstale.mapping.RuleSpec;
+import dev.unstale.mapping.Sweep;
+import dev.unstale.mapping.Table;
+import dev.unstale.source.Catalog;
+import dev.unstale.source.Requirement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A rule as the database can serve it now. One that cannot be served exactly still has a sweep. */
+public final class PlannedRule {
+  private final RuleSpec spec;
+  private final @Nullable Table table;
+  private final @Nullable Rule compiled;
+  private final List<Column> lookupColumns;
+  private final List<Problem> mistakes;
+  private final List<Requirement> requirements;
+
+  private PlannedRule(
+      RuleSpec spec,
+      @Nullable Table table,
+      @Nullable Rule compiled,
+      List<Column> lookupColumns,
+      List<Problem> mistakes,
+      List<Requirement> requirements) {
+    this.spec = spec;
+    this.table = table;
+    this.compiled = compiled;
+    this.lookupColumns = List.copyOf(lookupColumns);
+    this.mistakes = List.copyOf(mistakes);
+    this.requirements = List.copyOf(requirements);
+  }
+
+  static PlannedRule of(RuleSpec spec, Catalog catalog) {
+    Table table = catalog.table(spec.table()).orElse(null);
+    List<Problem> mistakes = new ArrayList<>();
+    List<Requirement> requirements = new ArrayList<>();
+    List<Column> lookupColumns = List.of();
+    if (table == null) {
+      mistakes.add(new Problem(spec.tablePlace(), catalog.whyMissing(spec.table())));
+    }
+    Lookup lookup = spec.lookup();
+    if (lookup != null) {
+      requirements.addAll(catalog.requirements(lookup));
+      try {
+        lookupColumns = catalog.describe(lookup);
+      } catch (Catalog.InvalidLookup e) {
+        mistakes.add(new Problem(lookup.place(), String.valueOf(e.getMessage())));
+      }
+    }
+    Rule compiled =
+        table != null && mistakes.isEmpty()
+            ? spec.compile(table, lookupColumns, mistakes::add)
+            : null;
+    if (table != null) {
+      requirements.addAll(
+          compiled == null
+              ? catalog.requirements(table, Set.of(), Set.of())
+              : catalog.requirements(table, compiled.columns(), compiled.oldColumns()));
+    }
+    return new PlannedRule(spec, table, compiled, lookupColumns, mistakes, requirements);
+  }
+
+  /** The same for rules of the same meaning, across restarts and releases. */
+  public String id() {
+    return spec.fingerprint();
+  }
+
+  public String name() {
+    return spec.name();
+  }
+
+  public RuleSpec spec() {
+    return spec;
+  }
+
+  /** Null if the database has no such table. */
+  public @Nullable Table table() {
+    return table;
+  }
+
+  /** Null if the rule has mistakes. */
+  public @Nullable Rule compiled() {
+    return compiled;
+  }
+
+  public List<Column> lookupColumns() {
+    return lookupColumns;
+  }
+
+  /** Where the rule and the schema disagree. */
+  public List<Problem> mistakes() {
+    return mistakes;
+  }
+
+  public List<Requirement> requirements() {
+    return requirements;
+  }
+
+  /** Its mistakes, and its requirements put in the same form. */
+  public List<Problem> problems() {
+    return Stream.concat(
+            mistakes.stream(),
+            requirements.stream().map(unmet -> new Problem(spec.tablePlace(), unmet.toString())))
+        .toList();
+  }
+
+  /** The sweep, for the table as it is now. */
+  public Sweep sweep() {
+    return spec.sweep(table, lookupColumns);
+  }
+}
