@@ -141,9 +141,10 @@ public final class Postgres implements AutoCloseable {
   }
 
   public void promote() {
-    if (!query("SELECT pg_promote()").equals("t")) {
-      throw new IllegalStateException("the standby was not promoted:\n" + log());
-    }
+    // Waiting inside pg_promote holds a snapshot, which can block the replay that it waits for.
+    sql("SELECT pg_promote(wait => false)");
+    Wait.until(
+        () -> query("SELECT pg_is_in_recovery()").equals("f"), "the standby was not promoted");
   }
 
   @Override
