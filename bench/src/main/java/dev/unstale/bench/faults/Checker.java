@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import java.util.stream.IntStream;
 
 /**
@@ -55,19 +54,14 @@ final class Checker {
     return new Verdict(compared, stale);
   }
 
-  /**
-   * Caches the truth, as only a cached value can show a miss. One product in ten is left out, for
-   * the readers to load while it changes.
-   */
-  void fill(Random random) {
-    Map<String, String> values = trueProducts();
-    String[] cold =
-        random
-            .ints(Shop.PRODUCTS / 10, 1, Shop.PRODUCTS + 1)
+  /** Caches the truth, as only a cached value can show a miss. */
+  void fill() {
+    cache.mset(trueProducts());
+    cache.unlink(
+        IntStream.rangeClosed(1, Shop.PRODUCTS)
+            .filter(Shop::startsUncached)
             .mapToObj(Rule::rowKey)
-            .toArray(String[]::new);
-    cache.mset(values);
-    cache.unlink(cold);
+            .toArray(String[]::new));
 
     List<String> generations = generations();
     Map<String, String> seeds = new HashMap<>();

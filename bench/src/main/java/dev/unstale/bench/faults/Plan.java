@@ -49,12 +49,13 @@ final class Plan {
     return transactions.get(index);
   }
 
-  /** A product that is about to change, is changing or has just changed: where the races are. */
+  /** A product where a race is: one that is changing now, or an uncached one that is about to. */
   int contestedProduct(Random random) {
-    int reach = random.nextBoolean() ? 5 : 200;
-    int index = Math.min(cursor.get(), size()) + random.nextInt(-reach, reach);
+    boolean now = random.nextInt(3) == 0;
+    int index = Math.min(cursor.get(), size()) + (now ? -random.nextInt(5) : random.nextInt(200));
     List<Integer> ids = get(Math.floorMod(index, size())).ids;
-    return ids.get(random.nextInt(ids.size()));
+    int any = ids.get(random.nextInt(ids.size()));
+    return now ? any : ids.stream().filter(Shop::startsUncached).findFirst().orElse(any);
   }
 
   /** The price is the round's number, so a value never comes back and a stale one shows its age. */

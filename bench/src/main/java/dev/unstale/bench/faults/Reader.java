@@ -90,13 +90,14 @@ final class Reader implements Callable<Long> {
   private void serve(Session session, RedisCommands<String, String> cache) throws SQLException {
     while (wanted.getAsBoolean()) {
       int id = plan.contestedProduct(random);
-      read(
-          cache,
-          Rule.rowKey(id),
-          id,
-          Duration.ofDays(1),
-          () -> Shop.products(session.connection(), id, id));
-      int category = random.nextInt(Shop.CATEGORIES);
+      String product =
+          read(
+              cache,
+              Rule.rowKey(id),
+              id,
+              Duration.ofDays(1),
+              () -> Shop.products(session.connection(), id, id));
+      int category = Shop.categoryOf(product);
       String list = Shop.listKey(category, generation(cache, category));
       read(
           cache,
@@ -107,7 +108,7 @@ final class Reader implements Callable<Long> {
       while (!stalled.isEmpty() && stalled.element().dueMillis <= System.currentTimeMillis()) {
         store(cache, stalled.remove());
       }
-      Site.pass(Duration.ofMillis(4));
+      Site.pass(Duration.ofMillis(2));
     }
   }
 
@@ -117,15 +118,17 @@ final class Reader implements Callable<Long> {
     return existing == null ? seed : existing;
   }
 
-  private void read(
+  private String read(
       RedisCommands<String, String> cache, String key, int id, Duration lifetime, Query query)
       throws SQLException {
-    if (cache.get(key) == null) {
+    String value = cache.get(key);
+    if (value == null) {
       long now = System.currentTimeMillis();
-      String value = query.run().getOrDefault(id, Shop.NOT_FOUND);
-      int stall = random.nextBoolean() ? 0 : random.nextInt(LONGEST_STALL_MILLIS);
+      value = query.run().getOrDefault(id, Shop.NOT_FOUND);
+      int stall = random.nextInt(3) == 0 ? 0 : random.nextInt(LONGEST_STALL_MILLIS);
       stalled.add(new Fill(key, value, lifetime, now + stall, now + DEADLINE_MILLIS));
     }
+    return value;
   }
 
   private void store(RedisCommands<String, String> cache, Fill fill) {

@@ -33,7 +33,7 @@ record Round(Site site, ExecutorService threads, RedisClient readers, Duration r
   record Result(long changes, long fills, Verdict verdict, boolean swept) {}
 
   Result play(int number, Random random, List<Blow> blows) {
-    new Checker(site).fill(random);
+    new Checker(site).fill();
     var plan = new Plan(random, number);
     var reading = new AtomicBoolean(true);
     List<Future<Long>> reads =

@@ -33,6 +33,17 @@ final class Shop {
 
   private Shop() {}
 
+  /** Most products are cached before a round. These are left for readers to load as they change. */
+  static boolean startsUncached(int id) {
+    return id % 10 == 0;
+  }
+
+  static int categoryOf(String product) {
+    return product.equals(NOT_FOUND)
+        ? 0
+        : Integer.parseInt(product.substring(product.indexOf('/') + 1));
+  }
+
   static String listKey(int category, String generation) {
     return "list:" + category + ":g" + generation;
   }
