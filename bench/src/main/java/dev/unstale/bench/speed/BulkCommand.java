@@ -7,6 +7,7 @@ import dev.unstale.bench.DaemonContender;
 import dev.unstale.bench.Products;
 import dev.unstale.bench.Report;
 import dev.unstale.bench.Rule;
+import dev.unstale.testkit.Wait;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -42,6 +43,7 @@ public final class BulkCommand implements Callable<Integer> {
       double seconds = (System.nanoTime() - committed) / 1e9;
       // The second pass is part of the cost.
       Thread.sleep(3000);
+      Wait.until(daemon::isReady, "the daemon did not catch up");
       double megabytes = Footprint.peakMegabytes(daemon);
 
       var report =
