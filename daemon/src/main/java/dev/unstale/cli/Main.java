@@ -37,6 +37,8 @@ import picocli.CommandLine.Model.CommandSpec;
       InitCommand.class,
       SetupCommand.class,
       ValidateCommand.class,
+      ExplainCommand.class,
+      TestCommand.class,
       TapCommand.class,
       TeardownCommand.class,
       CompletionCommand.class

@@ -1,5 +1,6 @@
 package dev.unstale.mapping;
 
+import dev.unstale.mapping.expression.InvalidExpression;
 import dev.unstale.mapping.expression.SqlParser;
 import java.util.ArrayList;
 import java.util.List;
@@ -55,8 +56,11 @@ public final class Lookup {
         jdbc.append('?');
         outline.append("(NULL)");
       } else if (token.group("question") != null) {
+        if (!words.isEmpty() && words.get(words.size() - 1).matches("[=<>(,]")) {
+          throw new InvalidExpression("a lookup takes parameters by name; write :column for ?");
+        }
         jdbc.append('?').append(word);
-        outline.append(outline.toString().endsWith("@") ? "@" : "=");
+        outline.append(jdbc.toString().endsWith("@??") ? "@" : "=");
       } else {
         jdbc.append(word);
         outline.append(blank ? " " : token.group("string") != null ? "''" : word);

@@ -4,11 +4,12 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** What a set of mapping files says. */
-public record Mappings(List<RuleSpec> rules) {
+public record Mappings(List<RuleSpec> rules, List<Example> examples) {
   public static final int MAX_FILE_BYTES = 4 << 20;
 
   public Mappings {
     rules = List.copyOf(rules);
+    examples = List.copyOf(examples);
   }
 
   /** Reports all that can be known to be wrong without a catalog, and returns the sound rules. */

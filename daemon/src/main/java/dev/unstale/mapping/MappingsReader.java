@@ -31,6 +31,7 @@ final class MappingsReader {
   private final List<Problem> found = new ArrayList<>();
   private final RuleReader ruleReader = new RuleReader(found::add);
   private final List<Draft> drafts = new ArrayList<>();
+  private final List<Example> examples = new ArrayList<>();
   private final Map<String, Place> givenNames = new HashMap<>();
 
   Mappings read(List<MappingFile> files, Consumer<Problem> problems) {
@@ -40,7 +41,7 @@ final class MappingsReader {
       found.stream().distinct().sorted(BY_PLACE).forEach(problems);
       found.clear();
     }
-    return new Mappings(namedRules());
+    return new Mappings(namedRules(), examples);
   }
 
   private void readFile(MappingFile file) {
@@ -63,6 +64,12 @@ final class MappingsReader {
     Node tables = fields.get("examples") == null ? fields.required("tables") : fields.get("tables");
     if (tables != null) {
       readTables(tables, defaults);
+    }
+    for (Node node : fields.list("examples")) {
+      Example example = Example.read(node, found::add);
+      if (example != null) {
+        examples.add(example);
+      }
     }
   }
 

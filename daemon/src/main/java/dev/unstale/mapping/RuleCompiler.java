@@ -19,28 +19,35 @@ import org.jspecify.annotations.Nullable;
 final class RuleCompiler {
   private final RuleSpec spec;
   private final Definition definition;
-  private final Table table;
+  private final Scope.Owner owner;
+  private final List<Column> columns;
   private final List<Column> visible;
   private final Consumer<Problem> problems;
   private final Set<Problem> found = new LinkedHashSet<>();
 
-  RuleCompiler(RuleSpec spec, Table table, List<Column> lookupColumns, Consumer<Problem> problems) {
+  RuleCompiler(
+      RuleSpec spec,
+      Scope.Owner owner,
+      List<Column> columns,
+      List<Column> lookupColumns,
+      Consumer<Problem> problems) {
     this.spec = spec;
     this.definition = spec.definition();
-    this.table = table;
+    this.owner = owner;
+    this.columns = columns;
     this.problems = problems;
-    this.visible = new ArrayList<>(table.columns());
+    this.visible = new ArrayList<>(columns);
     visible.addAll(lookupColumns);
   }
 
-  @Nullable Rule compile() {
-    var changed = new Scope(table.qualifiedName(), table.columns());
+  @Nullable Rule compile(List<ActionSpec> actions) {
+    var changed = new Scope(owner, columns);
     for (Scalar column : definition.changed()) {
       attempt(column.place(), () -> changed.column(column.text()), new ArrayList<>());
     }
 
     // The condition and the parameters come before the lookup, so they see only the table.
-    var beforeLookup = new Scope(table.qualifiedName(), table.columns());
+    var beforeLookup = new Scope(owner, columns);
     var condition = new ArrayList<Expression>();
     Placeholder when = definition.when();
     if (when != null) {
@@ -57,11 +64,15 @@ final class RuleCompiler {
 
     var emitters = new ArrayList<Emitter>();
     var reads = new ArrayList<int[]>();
-    String owner = table.qualifiedName() + (lookup == null ? "" : " with its lookup");
-    for (ActionSpec action : definition.actions()) {
-      var scope = new Scope(owner, visible);
+    for (ActionSpec action : actions) {
+      var scope =
+          new Scope(
+              lookup == null
+                  ? owner
+                  : new Scope.Owner(owner.name() + " with its lookup", owner.mend()),
+              visible);
       emitters.add(emitter(action, scope));
-      reads.add(Arrays.stream(scope.used()).filter(i -> i < table.columns().size()).toArray());
+      reads.add(Arrays.stream(scope.used()).filter(i -> i < columns.size()).toArray());
     }
 
     found.forEach(problems);
@@ -69,7 +80,7 @@ final class RuleCompiler {
       return null;
     }
     var usage =
-        new Usage(table, definition.operations(), reads, beforeLookup.used(), changed.used());
+        new Usage(columns, definition.operations(), reads, beforeLookup.used(), changed.used());
     return new Rule(
         spec, usage, condition.isEmpty() ? null : condition.get(0), parameters, emitters);
   }

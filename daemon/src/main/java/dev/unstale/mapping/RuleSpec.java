@@ -1,5 +1,6 @@
 package dev.unstale.mapping;
 
+import dev.unstale.mapping.expression.Scope;
 import dev.unstale.mapping.yaml.Node.Scalar;
 import java.time.Duration;
 import java.util.List;
@@ -66,7 +67,13 @@ public final class RuleSpec {
    */
   public @Nullable Rule compile(
       Table table, List<Column> lookupColumns, Consumer<Problem> problems) {
-    return new RuleCompiler(this, table, lookupColumns, problems).compile();
+    return new RuleCompiler(
+            this,
+            new Scope.Owner(table.qualifiedName(), ""),
+            table.columns(),
+            lookupColumns,
+            problems)
+        .compile(definition.actions());
   }
 
   /** What to do when the rows are unknown. A placeholder that does not compile matches as text. */

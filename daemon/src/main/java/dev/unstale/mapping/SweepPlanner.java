@@ -157,7 +157,8 @@ final class SweepPlanner {
 
   private Shape shape(Syntax syntax) {
     try {
-      return ExpressionCompiler.keyText(syntax, new Scope("", columns)).shape();
+      return ExpressionCompiler.keyText(syntax, new Scope(new Scope.Owner("", ""), columns))
+          .shape();
     } catch (InvalidExpression e) {
       return Shapes.untyped(syntax);
     }

@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
  * each action can tell whether its own columns moved. The columns past the 63rd share the last bit.
  */
 final class Usage {
-  private final Table table;
+  private final List<Column> columns;
   private final int[] read;
   private final int[] watched;
   private final long[] actionBits;
@@ -20,8 +20,12 @@ final class Usage {
 
   /** Takes the columns that each action reads, that the condition and lookup do, and "changed". */
   Usage(
-      Table table, Set<Operation> operations, List<int[]> ofActions, int[] others, int[] changed) {
-    this.table = table;
+      List<Column> columns,
+      Set<Operation> operations,
+      List<int[]> ofActions,
+      int[] others,
+      int[] changed) {
+    this.columns = columns;
     this.read =
         IntStream.concat(ofActions.stream().flatMapToInt(Arrays::stream), Arrays.stream(others))
             .distinct()
@@ -33,14 +37,14 @@ final class Usage {
   }
 
   int width() {
-    return table.columns().size();
+    return columns.size();
   }
 
   Set<String> columns() {
     var names = new LinkedHashSet<String>();
     IntStream.concat(Arrays.stream(read), Arrays.stream(watched))
         .sorted()
-        .forEach(column -> names.add(table.columns().get(column).name()));
+        .forEach(column -> names.add(columns.get(column).name()));
     return Collections.unmodifiableSet(names);
   }
 

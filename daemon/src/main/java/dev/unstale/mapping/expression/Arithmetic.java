@@ -11,27 +11,33 @@ final class Arithmetic {
   private Arithmetic() {}
 
   static Expression apply(char operator, Expression left, Expression right) {
+    for (Expression operand : List.of(left, right)) {
+      boolean typed =
+          operand.literal() == null || (left.literal() != null && right.literal() != null);
+      if (typed && !Types.isNumber(operand.type())) {
+        throw Functions.wrongType(
+            String.valueOf(operator),
+            "numbers",
+            operand,
+            Types.isMoment(operand.type())
+                ? "turn it into one with epoch(…)"
+                : "cast it, as in x::integer, or use || to join text");
+      }
+    }
     SqlType type = operandType(String.valueOf(operator), left, right);
     Kind kind = type.kind();
-    boolean floating = kind == Kind.REAL || kind == Kind.DOUBLE;
-    if (!Types.isNumber(type) || (floating && operator == '%')) {
-      throw new InvalidExpression(
-          "%s does not work on %s; %s"
-              .formatted(
-                  operator,
-                  Types.name(type),
-                  Types.isMoment(type)
-                      ? "turn it into a number with epoch(…)"
-                      : "use integers or numerics, or || to join text"));
+    boolean floating = Floats.isFloat(type);
+    if (floating && operator == '%') {
+      throw new InvalidExpression("a float has no remainder; use an integer or a numeric");
     }
-    Expression.Binary function;
     if (floating) {
-      function = (a, b) -> floats(operator, Floats.read(a, kind), Floats.read(b, kind), kind);
-    } else if (kind == Kind.DECIMAL) {
-      function = (a, b) -> decimals(operator, a, b);
-    } else {
-      function = (a, b) -> checked(integers(operator, Long.parseLong(a), Long.parseLong(b)), kind);
+      return Expression.of(
+          type, Floats.combine(left, right, kind, (a, b) -> floats(operator, a, b, kind)));
     }
+    Expression.Binary function =
+        kind == Kind.DECIMAL
+            ? (a, b) -> decimals(operator, a, b)
+            : (a, b) -> checked(integers(operator, Long.parseLong(a), Long.parseLong(b)), kind);
     return Expression.of(
         type, Conversions.implicit(left, type).with(Conversions.implicit(right, type), function));
   }

@@ -22,6 +22,11 @@ final class Comparisons {
           case ">" -> order -> order > 0;
           default -> order -> order >= 0;
         };
+    if (Floats.isFloat(type)) {
+      // Adding zero turns -0 into 0. NaN is the greatest value in Java and in PostgreSQL.
+      Floats.Operation test = (a, b) -> Expression.bool(holds.test(Double.compare(a + 0, b + 0)));
+      return Expression.of(Kind.BOOLEAN, Floats.combine(left, right, type.kind(), test));
+    }
     Comparator<String> order = order(type, operator);
     return Expression.of(
         Kind.BOOLEAN,
@@ -83,8 +88,6 @@ final class Comparisons {
     return switch (kind) {
       case SMALLINT, INTEGER, BIGINT -> Comparisons::integers;
       case DECIMAL -> Comparisons::decimals;
-      // Adding zero turns -0 into 0. NaN is the greatest value in Java and in PostgreSQL.
-      case REAL, DOUBLE -> Comparator.comparingDouble(value -> Floats.read(value, kind) + 0.0);
       case DATE, TIMESTAMP, TIMESTAMPTZ -> Comparator.comparing(Moment::read);
       case CHAR -> Comparator.comparing(Texts::unpadded, Texts::compare);
       case CITEXT -> Comparator.comparing(Texts::lower, Texts::compare);

@@ -99,7 +99,8 @@ public final class ExpressionCompiler {
     Expression a = Conversions.toText(left);
     Expression b = Conversions.toText(right);
     if (!typed.isEmpty() && typed.stream().allMatch(side -> side.is(Kind.JSONB))) {
-      throw new InvalidExpression("|| would merge jsonb values; take text out with ->> first");
+      throw new InvalidExpression(
+          "|| would merge jsonb values; take text out in parentheses, as in 'a' || (x->>'b')");
     }
     if (!Types.isText(left.type()) && !Types.isText(right.type())) {
       throw Functions.wrongType("||", "text on one side", left, "cast it, as in x::text");

@@ -20,18 +20,21 @@ public final class Scope {
     List<@Nullable String> elements(Row row);
   }
 
-  private final String owner;
+  /**
+   * What has the columns, for the message about one that it lacks.
+   *
+   * @param mend ends the message if no name is close; if empty, the names are listed instead
+   */
+  public record Owner(String name, String mend) {}
+
+  private final Owner owner;
   private final List<Column> columns;
   private final BitSet used = new BitSet();
   private final List<Unnest> unnests = new ArrayList<>();
   private final Map<Syntax, Integer> slots = new HashMap<>();
 
-  /**
-   * Of two columns with one name, the later is seen.
-   *
-   * @param owner what has the columns, for messages
-   */
-  public Scope(String owner, List<Column> columns) {
+  /** Of two columns with one name, the later is seen. */
+  public Scope(Owner owner, List<Column> columns) {
     this.owner = owner;
     this.columns = columns;
   }
@@ -73,8 +76,11 @@ public final class Scope {
   private Expression column(String name, int index) {
     if (index < 0) {
       List<String> names = columns.stream().map(Column::name).toList();
-      throw new InvalidExpression(
-          owner + " has no column \"" + name + "\"" + Spelling.suggestOrList(name, names));
+      String mend =
+          owner.mend().isEmpty() || !Spelling.suggest(name, names).isEmpty()
+              ? Spelling.suggestOrList(name, names)
+              : owner.mend();
+      throw new InvalidExpression(owner.name() + " has no column \"" + name + "\"" + mend);
     }
     used.set(index);
     Column column = columns.get(index);

@@ -1,7 +1,7 @@
 package dev.unstale.mapping.expression;
 
 import java.util.Set;
-import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.parser.CCJSqlParser;
 import net.sf.jsqlparser.parser.CCJSqlParserConstants;
@@ -19,14 +19,13 @@ public final class SqlParser {
   /** The parser backtracks, so its time grows steeply with nesting. */
   static final int MAX_NESTING = 10;
 
-  private static final Pattern QUOTED = Pattern.compile("'[^']*'|\"[^\"]*\"");
-
   private interface Production<T> {
     T parse(CCJSqlParser parser) throws ParseException;
   }
 
   private SqlParser() {}
 
+  /** Its strings and names must go through {@link Quotes#reveal}. */
   static Expression expression(String text) {
     return parse(text, CCJSqlParser::Expression);
   }
@@ -43,7 +42,8 @@ public final class SqlParser {
           "a lookup may only read; write one SELECT, without INTO or FOR UPDATE");
     }
     try {
-      return new TablesNamesFinder<Void>().getTables(statement);
+      return new TablesNamesFinder<Void>()
+          .getTables(statement).stream().map(Quotes::reveal).collect(Collectors.toSet());
     } catch (RuntimeException e) {
       throw new InvalidExpression("cannot tell which tables this lookup reads; simplify it");
     }
@@ -64,7 +64,7 @@ public final class SqlParser {
   private static <T> T parse(String text, Production<T> production) {
     checkNesting(text);
     try {
-      var parser = new CCJSqlParser(new StringProvider(text));
+      var parser = new CCJSqlParser(new StringProvider(Quotes.hide(text)));
       T result = production.parse(parser);
       Token next = parser.getNextToken();
       if (next.kind != CCJSqlParserConstants.EOF) {
@@ -83,7 +83,7 @@ public final class SqlParser {
   }
 
   private static void checkNesting(String text) {
-    String code = QUOTED.matcher(text).replaceAll("");
+    String code = Quotes.without(text);
     int depth = 0;
     for (int i = 0; i < code.length(); i++) {
       if (code.charAt(i) == ')') {
@@ -99,7 +99,9 @@ public final class SqlParser {
     return new InvalidExpression(
         token.kind == CCJSqlParserConstants.EOF
             ? "the SQL ends too early; complete it"
-            : "the SQL cannot be read from \"" + token.image + "\" on; check its syntax");
+            : "the SQL cannot be read from \""
+                + Quotes.reveal(token.image)
+                + "\" on; check its syntax");
   }
 
   private static InvalidExpression unreadable() {

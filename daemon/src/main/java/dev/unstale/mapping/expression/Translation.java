@@ -1,5 +1,6 @@
 package dev.unstale.mapping.expression;
 
+import dev.unstale.mapping.SqlType.Kind;
 import dev.unstale.mapping.expression.Syntax.Form;
 import java.util.ArrayList;
 import java.util.List;
@@ -81,7 +82,7 @@ final class Translation {
     if (expression instanceof Column column) {
       return column(column);
     } else if (expression instanceof StringValue string && string.getPrefix() == null) {
-      return Syntax.of(Form.STRING, string.getValue().replace("''", "'"));
+      return Syntax.of(Form.STRING, Quotes.reveal(string.getValue()));
     } else if (expression instanceof LongValue || expression instanceof DoubleValue) {
       return Syntax.of(Form.NUMBER, expression.toString());
     } else if (expression instanceof BooleanValue bool) {
@@ -94,6 +95,10 @@ final class Translation {
       return choice(choice);
     } else if (expression instanceof CastExpression cast) {
       String type = cast.getColDataType().toString();
+      if (type.contains("(") || Types.named(type).kind() == Kind.CHAR) {
+        throw new InvalidExpression(
+            "a cast cannot set a length; cast to text, and use left(…) to cut it");
+      }
       return Syntax.of(Form.CAST, Types.name(Types.named(type)), of(cast.getLeftExpression()));
     } else if (expression instanceof TrimFunction trim) {
       return trim(trim);
@@ -113,7 +118,7 @@ final class Translation {
           "write " + name + " in place of " + column + "; a rule runs on the old and the new row");
     }
     return name.startsWith("\"")
-        ? Syntax.of(Form.QUOTED_COLUMN, name.substring(1, name.length() - 1).replace("\"\"", "\""))
+        ? Syntax.of(Form.QUOTED_COLUMN, Quotes.reveal(name.substring(1, name.length() - 1)))
         : Syntax.of(Form.COLUMN, name);
   }
 
@@ -164,7 +169,7 @@ final class Translation {
   private static InvalidExpression unsupported(Expression expression) {
     return new InvalidExpression(
         "mappings do not support the SQL \""
-            + expression
+            + Quotes.reveal(expression.toString())
             + "\"; say it with comparisons, CASE and functions, or compute it in a lookup");
   }
 }

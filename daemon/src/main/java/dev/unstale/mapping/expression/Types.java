@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The names of types, and which of them mix. */
 public final class Types {
@@ -65,7 +66,8 @@ public final class Types {
           "there is no type \""
               + written
               + "\""
-              + Spelling.suggestOrList(element, BY_NAME.keySet()));
+              + Spelling.suggestOrList(
+                  element, Stream.of(Kind.values()).map(k -> names(k).get(0)).toList()));
     }
     return new SqlType(kind, array);
   }
