@@ -1,0 +1,136 @@
+package dev.unstale.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.unstale.testkit.Daemon;
+import dev.unstale.testkit.Postgres;
+import dev.unstale.testkit.Wait;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+
+/** Never too early, and late enough for slow readers. */
+class RacesIT {
+  private static final String RULES =
+      """
+      repeat_after: 300ms
+      tables:
+        products:
+          - unlink: "product:${id}"
+            incr: "gen:${category}"
+            stamp: "stamp:${id}"
+          - lookup: SELECT version AS now FROM products WHERE id = :id
+            unlink: "seen:${now}"
+      """;
+
+  @Test
+  void theLastPassWaitsUntilACommitIsVisibleAndHoldsUpNoOtherCommit() {
+    try (Rig rig = Rig.withOwnServer()) {
+      Daemon daemon = rig.start(Rig.PRODUCTS, RULES);
+      rig.fill("product:7");
+      rig.sql("ALTER SYSTEM SET synchronous_standby_names = 'absent'");
+      rig.sql("SELECT pg_reload_conf(), pg_sleep(0.5)");
+      CompletableFuture<Void> held =
+          CompletableFuture.runAsync(() -> rig.sql("UPDATE products SET version = 2 WHERE id = 7"));
+      rig.awaitGone("product:7");
+
+      // Another commit overtakes it and has both its passes. By then a timer alone would have
+      // fired.
+      rig.fill("product:8");
+      rig.sql("SET synchronous_commit = local; UPDATE products SET category = 1 WHERE id = 8");
+      rig.awaitGone("product:8");
+      rig.fill("product:8");
+      rig.awaitGone("product:8");
+      assertThat(rig.database.query("SELECT version FROM products WHERE id = 7")).isEqualTo("1");
+      rig.fill("product:7", "seen:2");
+      rig.redis().mset(Map.of("gen:1", "5", "stamp:7", "5"));
+
+      rig.sql("ALTER SYSTEM RESET synchronous_standby_names");
+      rig.sql("SELECT pg_reload_conf()");
+      held.join();
+
+      rig.awaitGone("product:7", "seen:2");
+      rig.awaitAbove("gen:1", 5);
+      rig.awaitAbove("stamp:7", 5);
+      assertThat(daemon.metric("unstale_sweeps_total")).as("only the first start's").isEqualTo(2);
+    }
+  }
+
+  @Test
+  void aSlowReadersKeysAreRemovedAfterACrashEvenThoseOfATagSet() {
+    try (Rig rig = new Rig()) {
+      Daemon daemon =
+          rig.start(
+              Rig.PRODUCTS,
+              "repeat_after: 3s\ntables: {products: {unlink: 'product:${id}', purge: 'tag:${id}'}}",
+              "--assume-fresh");
+      rig.fill("product:7", "member");
+      rig.redis().sadd("tag:7", "member");
+      rig.sql("UPDATE products SET version = 2 WHERE id = 7");
+      rig.awaitGone("product:7", "member", "tag:7");
+
+      daemon.kill();
+      rig.fill("product:7", "member", "product:8");
+      rig.settle(daemon.start());
+
+      assertThat(rig.present("product:7", "member", "product:8")).containsExactly("product:8");
+      assertThat(rig.redis().keys("unstale:*:purging:*")).isEmpty();
+    }
+  }
+
+  @Test
+  void aReplicaThatLagsOrDiesFreezesNothingAndIsOwedAPass() {
+    try (Rig rig = Rig.withOwnServer()) {
+      rig.sql(Rig.PRODUCTS);
+      Postgres replica = rig.own(rig.database.replica());
+      Daemon daemon = rig.daemon(RULES, "--replica", replica.url()).setup().start();
+
+      replica.sql("SELECT pg_wal_replay_pause()");
+      Wait.until(
+          () -> replica.query("SELECT pg_get_wal_replay_pause_state()").equals("paused"),
+          "not paused");
+      updateAndRefillOnceOverdue(rig, daemon, 2);
+      replica.sql("SELECT pg_wal_replay_resume()");
+      rig.awaitGone("product:7");
+      rig.awaitAbove("gen:1", 5);
+
+      replica.stop();
+      Wait.until(() -> daemon.metric("unstale_replica_up") == 0, "the replica counts as up");
+      updateAndRefillOnceOverdue(rig, daemon, 3);
+      replica.restart();
+      rig.awaitGone("product:7");
+      Wait.until(() -> daemon.metric("unstale_replica_owed_seconds") == 0, "a pass is still owed");
+    }
+  }
+
+  private static void updateAndRefillOnceOverdue(Rig rig, Daemon daemon, int version) {
+    rig.fill("product:7");
+    rig.sql("UPDATE products SET version = " + version + " WHERE id = 7");
+    rig.awaitGone("product:7");
+    rig.fill("product:7");
+    rig.awaitGone("product:7");
+    Wait.until(() -> daemon.metric("unstale_replica_owed_seconds") > 2.5, "no pass is owed");
+    rig.fill("product:7");
+    rig.redis().set("gen:1", "5");
+  }
+
+  @Test
+  void moreChangesThanFitInMemoryBecomeASweepForWhenADeadReplicaIsBack() {
+    try (Rig rig = Rig.withOwnServer()) {
+      rig.sql(Rig.PRODUCTS);
+      Postgres replica = rig.own(rig.database.replica());
+      Daemon daemon = rig.daemon(Rig.PRODUCT_RULE, "--replica", replica.url()).setup().start();
+      replica.stop();
+      rig.fill("product:600000");
+
+      rig.sql("INSERT INTO products SELECT n, 1, 1 FROM generate_series(10, 600000) n");
+      rig.awaitGone("product:600000");
+      Rig.awaitStatus(daemon, 503, "sweep");
+      rig.fill("product:10");
+      replica.restart();
+
+      rig.awaitGone("product:10");
+      daemon.awaitReady();
+    }
+  }
+}

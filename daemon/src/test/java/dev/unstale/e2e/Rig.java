@@ -1,0 +1,176 @@
+package dev.unstale.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.unstale.testkit.Attempt;
+import dev.unstale.testkit.Daemon;
+import dev.unstale.testkit.Postgres;
+import dev.unstale.testkit.Valkey;
+import dev.unstale.testkit.Wait;
+import io.lettuce.core.SetArgs;
+import io.lettuce.core.api.sync.RedisCommands;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+
+/** A database, a cache and the packaged daemon, with the steps that the tests are written in. */
+final class Rig implements AutoCloseable {
+  static final Duration PATIENCE = Duration.ofSeconds(30);
+
+  static final String PRODUCTS =
+      """
+      CREATE TABLE products (id int PRIMARY KEY, version int NOT NULL, category int);
+      INSERT INTO products VALUES (7, 1, 1), (8, 1, 1);
+      """;
+
+  /** Needs the old row, for the counter. */
+  static final String PRODUCT_RULE =
+      """
+      repeat_after: 200ms
+      tables:
+        products:
+          unlink: "product:${id}"
+          incr: "gen:${category}"
+      """;
+
+  /** For tests that neither stop the server nor change its settings. It ends with the JVM. */
+  private static final class Shared {
+    static final Postgres SERVER =
+        Postgres.start("max_replication_slots=20", "max_slot_wal_keep_size=1GB");
+  }
+
+  private static final AtomicInteger NAMES = new AtomicInteger();
+
+  private final Deque<AutoCloseable> owned = new ArrayDeque<>();
+
+  /** Slots are named across the databases of a server. */
+  final String name = "test" + NAMES.incrementAndGet();
+
+  final Postgres database;
+  final Valkey cache;
+
+  Rig() {
+    this(Shared.SERVER.newDatabase(), Valkey.start());
+  }
+
+  Rig(Postgres database, Valkey cache) {
+    this.database = own(database);
+    this.cache = own(cache);
+  }
+
+  static Rig withOwnServer(String... settings) {
+    return new Rig(Postgres.start(settings), Valkey.start());
+  }
+
+  static Rig with(Valkey cache) {
+    return new Rig(Shared.SERVER.newDatabase(), cache);
+  }
+
+  <T extends AutoCloseable> T own(T resource) {
+    owned.push(resource);
+    return resource;
+  }
+
+  Daemon daemon(String mappings, String... flags) {
+    return daemonAt(database.url(), cache.url(), mappings, flags);
+  }
+
+  Daemon daemonAt(String databaseUrl, String cacheUrl, String mappings, String... flags) {
+    return own(
+        Daemon.of(databaseUrl, cacheUrl, mappings, flags)
+            .env("UNSTALE_NAME", name)
+            .env("JAVA_OPTS", "-XX:TieredStopAtLevel=1"));
+  }
+
+  /** Loads the schema, sets the database up and waits until the daemon is ready. */
+  Daemon start(String schema, String mappings, String... flags) {
+    sql(schema);
+    return daemon(mappings, flags).setup().start();
+  }
+
+  void sql(String statements) {
+    database.sql(statements);
+  }
+
+  RedisCommands<String, String> redis() {
+    return cache.redis();
+  }
+
+  void fill(String... keys) {
+    Stream.of(keys).forEach(key -> redis().set(key, "cached", SetArgs.Builder.ex(600)));
+  }
+
+  List<String> present(String... keys) {
+    return Stream.of(keys).filter(key -> redis().exists(key) == 1).toList();
+  }
+
+  void awaitGone(String... keys) {
+    Wait.until(PATIENCE, () -> present(keys).isEmpty(), () -> "still cached: " + present(keys));
+  }
+
+  long number(String key) {
+    return Long.parseLong(Objects.toString(redis().get(key), "0"));
+  }
+
+  void awaitAbove(String key, long floor) {
+    Wait.until(PATIENCE, () -> number(key) > floor, () -> key + " is " + number(key));
+  }
+
+  /** Waits until the daemon is done with everything committed so far, sweeps included. */
+  void settle(Daemon daemon) {
+    // Two heartbeats, because the catalog is checked once with each.
+    for (int beat = 0; beat < 2; beat++) {
+      String now = database.query("SELECT pg_current_wal_insert_lsn()");
+      Wait.until(PATIENCE, () -> isPast(checkpointPosition(), now), daemon::log);
+    }
+    daemon.awaitReady();
+  }
+
+  boolean isPast(String position, String lsn) {
+    return database.query("SELECT '%s'::pg_lsn > '%s'".formatted(position, lsn)).equals("t");
+  }
+
+  String checkpointKey() {
+    return "unstale:" + name + ":checkpoint:{3560}";
+  }
+
+  private String checkpointPosition() {
+    return Objects.toString(redis().hget(checkpointKey(), "position"), "0/0")
+        .replaceFirst("@.*", "");
+  }
+
+  String slot(String column) {
+    return database.query(
+        "SELECT coalesce((SELECT %s::text FROM pg_replication_slots WHERE slot_name = '%s'), '')"
+            .formatted(column, name));
+  }
+
+  /** Stops the daemon, and waits until the server has noticed. */
+  void stop(Daemon daemon) {
+    assertThat(daemon.stop()).isZero();
+    Wait.until(() -> !slot("active").equals("true"), "the slot is still active");
+  }
+
+  static void awaitStatus(Daemon daemon, int status, String reason) {
+    Wait.until(
+        PATIENCE,
+        () -> {
+          Daemon.Reply reply = daemon.get("/readyz");
+          return reply.status() == status && reply.body().contains(reason);
+        },
+        () -> daemon.get("/readyz") + "\n" + daemon.log());
+  }
+
+  static void awaitLogged(Daemon daemon, String text) {
+    Wait.until(PATIENCE, () -> daemon.log().contains(text), daemon::log);
+  }
+
+  @Override
+  public void close() {
+    owned.forEach(resource -> Attempt.run(resource::close));
+  }
+}
