@@ -13,8 +13,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ArchitectureTest {
   private static final JavaClasses CLASSES =
       new ClassFileImporter()
-          .withImportOption(new ImportOption.DoNotIncludeTests())
-          .importPackages("dev.unstale");
+          
+          .importPath("target/classes");
 
   @ParameterizedTest
   @CsvSource({

@@ -18,10 +18,13 @@ import org.jspecify.annotations.Nullable;
 public final class CacheAddress {
   static final Duration TIMEOUT = Duration.ofSeconds(5);
 
-  private static final Pattern URL =
+  private static final String MALFORMED = "the URL is malformed; check its host and port, and percent-encode its password";
+private static final Pattern URL =
       Pattern.compile("(?:redis|valkey)(s?)(-sentinel)?://(.*@)?([^/?#@]+)(/\\d*)?([?#].*)?");
 
-  private final List<RedisURI> seeds;
+  private static final Pattern HOSTS = Pattern.compile("(([\\w.-]+|\\[[\\p{XDigit}:.]+])(:\\d{1,5})?(,|$))+");
+
+private final List<RedisURI> seeds;
   private final Tls tls;
   private final String text;
 
@@ -47,6 +50,9 @@ public final class CacheAddress {
           "expected a URL such as redis://host:6379/0, rediss://host, valkey://host or"
               + " redis-sentinel://host:26379/0#master");
     }
+    if (!HOSTS.matcher(parts.group(4)).matches()) {
+      throw new IllegalArgumentException(MALFORMED);
+    }
     boolean sentinel = parts.group(2) != null;
     String scheme = "redis" + parts.group(1) + (sentinel ? "-sentinel://" : "://");
     String user = Objects.toString(parts.group(3), "");
@@ -71,7 +77,7 @@ public final class CacheAddress {
     } catch (IllegalArgumentException e) {
       // Lettuce's own message quotes the URL, password and all.
       throw new IllegalArgumentException(
-          "the URL is malformed; check its host and port, and percent-encode its password"
+          MALFORMED
               + (sentinel ? "; it must end in #NAME of the master" : ""));
     }
     if (password != null) {

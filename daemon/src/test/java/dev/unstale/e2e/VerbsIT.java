@@ -117,7 +117,7 @@ class VerbsIT {
         .contains(
             "(1 live key; no TTL on 1 of 1 checked)",
             "check this rule's prefix and templates",
-            "ok: 2 rules on 2 tables");
+            "ok: 3 rules on 3 tables");
   }
 
   @Test
@@ -130,7 +130,7 @@ class VerbsIT {
     rig.sql("UPDATE products SET category = 2 WHERE id = 7");
 
     Rig.awaitLogged(
-        tap, " UPDATE public.products\n  UNLINK product:7\n  INCR gen:1\n  INCR gen:2\n");
+        tap, " UPDATE public.products\n  unlink product:7\n  incr gen:1\n  incr gen:2\n");
     assertThat(tap.stop()).isZero();
     assertThat(rig.redis().keys("*")).containsExactly("product:7");
     Wait.until(
