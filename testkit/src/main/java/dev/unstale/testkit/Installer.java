@@ -27,6 +27,7 @@ final class Installer {
 
   static boolean fromCondaForge(Program program) {
     return Stream.of("micromamba", "mamba", "conda")
+        .filter(name -> !program.condaForge().isEmpty())
         .flatMap(name -> Programs.onPath(name).stream())
         .findFirst()
         .map(conda -> Attempt.get(() -> create(conda, program)))

@@ -5,15 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.net.URLEncoder;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.ResultSet;
-import java.sql.Statement;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * A database on a throwaway PostgreSQL server, ready for logical replication. The role postgres
  * needs no password, and every other role needs one.
  */
-public final class Postgres implements AutoCloseable {
+public final class Postgres implements SqlDatabase {
   private static final AtomicInteger DATABASES = new AtomicInteger();
 
   private final PostgresServer server;
@@ -39,6 +37,7 @@ public final class Postgres implements AutoCloseable {
   }
 
   /** Starts a streaming standby of this server, and returns this database on it. */
+  @Override
   public Postgres replica(String... settings) {
     Postgres standby = launch(server.backUp(), database, settings);
     Wait.until(
@@ -59,12 +58,14 @@ public final class Postgres implements AutoCloseable {
   }
 
   /** A fresh database on this server. Closing it drops it and its slots, and leaves the server. */
+  @Override
   public Postgres newDatabase() {
     String name = "test_" + DATABASES.incrementAndGet();
     sql("CREATE DATABASE " + name);
     return new Postgres(server, name, false);
   }
 
+  @Override
   public String url() {
     return urlAs("postgres");
   }
@@ -73,10 +74,12 @@ public final class Postgres implements AutoCloseable {
     return urlAs(escape(user) + ":" + escape(password));
   }
 
+  @Override
   public int port() {
     return server.port();
   }
 
+  @Override
   public String database() {
     return database;
   }
@@ -94,52 +97,31 @@ public final class Postgres implements AutoCloseable {
     return server.log();
   }
 
+  @Override
   public Connection connect() {
     return server.connect(database);
   }
 
-  /** Runs statements on a connection of their own, in autocommit. */
-  public void sql(String statements) {
-    Attempt.run(
-        () -> {
-          try (Connection connection = connect();
-              Statement statement = connection.createStatement()) {
-            statement.execute(statements);
-          }
-        });
-  }
-
-  /** The first column of the first row, null for NULL. Fails if there is no row. */
-  public String query(String select) {
-    return Attempt.get(
-        () -> {
-          try (Connection connection = connect();
-              Statement statement = connection.createStatement();
-              ResultSet rows = statement.executeQuery(select)) {
-            if (!rows.next()) {
-              throw new IllegalStateException("no row from " + select);
-            }
-            return rows.getString(1);
-          }
-        });
-  }
-
   /** A fast shutdown. Fails if it takes over 15 s. */
+  @Override
   public void stop() {
     server.stop("INT");
   }
 
   /** Ends the server without a checkpoint, so that its next start goes through crash recovery. */
+  @Override
   public void crash() {
     server.stop("QUIT");
   }
 
   /** Starts the server again on the same port and data, after stopping it if it is up. */
+  @Override
   public void restart() {
     stop();
     server.start();
   }
 
+  @Override
   public void promote() {
     // Waiting inside pg_promote holds a snapshot, which can block the replay that it waits for.
     sql("SELECT pg_promote(wait => false)");

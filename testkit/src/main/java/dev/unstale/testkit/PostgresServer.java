@@ -1,9 +1,7 @@
 package dev.unstale.testkit;
 
-import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
 import static java.nio.file.StandardOpenOption.APPEND;
 
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -11,7 +9,6 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.time.Duration;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The data directory and the process behind {@link Postgres}. */
@@ -28,7 +25,7 @@ final class PostgresServer implements AutoCloseable {
 
   static PostgresServer create() {
     var server = new PostgresServer();
-    Attempt.run(() -> copy(template(), server.data()));
+    Attempt.run(() -> Scratch.copy(template(), server.data()));
     server.admit("host");
     server.configure(
         "listen_addresses=127.0.0.1",
@@ -153,13 +150,5 @@ final class PostgresServer implements AutoCloseable {
     var folder = Scratch.create("postgres");
     Account.UNPRIVILEGED.take(folder.path());
     return folder;
-  }
-
-  private static void copy(Path from, Path to) throws IOException {
-    try (Stream<Path> tree = Files.walk(from)) {
-      for (Path file : tree.toList()) {
-        Files.copy(file, to.resolve(from.relativize(file)), COPY_ATTRIBUTES);
-      }
-    }
   }
 }

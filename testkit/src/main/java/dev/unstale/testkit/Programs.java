@@ -30,6 +30,20 @@ public final class Programs {
           List.of("valkey-server"),
           List.of("valkey-server"),
           any -> true);
+  static final Program MYSQL =
+      new Program(
+          "mysql",
+          "mysqld",
+          List.of("mysql-server-core-8.0"),
+          List.of("mysql-server=8.4"),
+          server -> !output(server, "--version").orElse("MariaDB").contains("MariaDB"));
+  static final Program MARIADB =
+      new Program(
+          "mariadb",
+          "mariadbd",
+          List.of("mariadb-server-core", "mariadb-client-core"),
+          List.of(),
+          any -> true);
   private static final Program REDIS =
       new Program(
           "redis",

@@ -33,6 +33,17 @@ public final class Scratch implements AutoCloseable {
     Cleanup.forget(this);
   }
 
+  static void copy(Path from, Path to) throws IOException {
+    try (Stream<Path> tree = Files.walk(from)) {
+      for (Path file : tree.toList()) {
+        Files.copy(
+            file,
+            to.resolve(from.relativize(file)),
+            java.nio.file.StandardCopyOption.COPY_ATTRIBUTES);
+      }
+    }
+  }
+
   static void delete(Path folder) throws IOException {
     if (!Files.exists(folder)) {
       return;
