@@ -97,6 +97,9 @@ public final class Cache implements AutoCloseable {
     cluster = RedisClusterClient.create(resources, address.seeds());
     cluster.setOptions(
         ClusterClientOptions.builder(client.getOptions())
+            // Otherwise Lettuce also rejects a command while it first connects to that command's
+            // node.
+            .disconnectedBehavior(ClientOptions.DisconnectedBehavior.ACCEPT_COMMANDS)
             // A node that has just joined is the target of a redirect before any refresh lists it.
             .validateClusterNodeMembership(false)
             .topologyRefreshOptions(

@@ -18,13 +18,15 @@ import org.jspecify.annotations.Nullable;
 public final class CacheAddress {
   static final Duration TIMEOUT = Duration.ofSeconds(5);
 
-  private static final String MALFORMED = "the URL is malformed; check its host and port, and percent-encode its password";
-private static final Pattern URL =
+  private static final String MALFORMED =
+      "the URL is malformed; check its host and port, and percent-encode its password";
+  private static final Pattern URL =
       Pattern.compile("(?:redis|valkey)(s?)(-sentinel)?://(.*@)?([^/?#@]+)(/\\d*)?([?#].*)?");
 
-  private static final Pattern HOSTS = Pattern.compile("(([\\w.-]+|\\[[\\p{XDigit}:.]+])(:\\d{1,5})?(,|$))+");
+  private static final Pattern HOSTS =
+      Pattern.compile("(([\\w.-]+|\\[[\\p{XDigit}:.]+])(:\\d{1,5})?(,|$))+");
 
-private final List<RedisURI> seeds;
+  private final List<RedisURI> seeds;
   private final Tls tls;
   private final String text;
 
@@ -77,8 +79,7 @@ private final List<RedisURI> seeds;
     } catch (IllegalArgumentException e) {
       // Lettuce's own message quotes the URL, password and all.
       throw new IllegalArgumentException(
-          MALFORMED
-              + (sentinel ? "; it must end in #NAME of the master" : ""));
+          MALFORMED + (sentinel ? "; it must end in #NAME of the master" : ""));
     }
     if (password != null) {
       String name = user.replaceFirst("[:@].*", "");

@@ -93,12 +93,14 @@ public final class CacheConnection implements AutoCloseable {
 
   /** Tries these actions on keys of the daemon's own, and fails if the cache denies one. */
   public void probe(Set<Action.Kind> kinds) {
-    Duration moment = Duration.ofMillis(1);
-    List<Command> commands =
-        kinds.stream()
-            .map(kind -> new Command(new Action(kind, moment, moment), ownKeys.probe(kind), null))
-            .toList();
+    List<Command> commands = kinds.stream().map(this::probe).toList();
     CacheException.guarded(() -> apply(commands, Pass.SWEEP).completed().join());
+  }
+
+  /** An action on a key of the daemon's own, which leaves nothing behind. */
+  public Command probe(Action.Kind kind) {
+    return new Command(
+        new Action(kind, Duration.ofMillis(1), Duration.ZERO), ownKeys.probe(kind), null);
   }
 
   public Checkpoints checkpoints() {

@@ -4,6 +4,12 @@ import io.lettuce.core.api.StatefulRedisConnection;
 
 /** One primary, through a connection that follows no redirect, and a slot that it holds. */
 record Shard(int slot, StatefulRedisConnection<byte[], byte[]> connection) {
+  Shard {
+    if (!connection.isOpen()) {
+      throw new CacheException("the cache is unreachable: the connection closed", false);
+    }
+  }
+
   /** Differs after a restart and after a failover. */
   String runId() {
     return info("server", "run_id");

@@ -11,7 +11,10 @@ enum Setting {
       "FILE",
       null,
       "A YAML file of settings. Flags come first, then UNSTALE_* variables, then this file."),
-  DATABASE("URL", null, "The database, as in postgresql://user@host:5432/shop."),
+  DATABASE(
+      "URL",
+      null,
+      "The database, as in postgresql://user@host:5432/shop, mysql://… or mariadb://…."),
   CACHE(
       "URL",
       null,

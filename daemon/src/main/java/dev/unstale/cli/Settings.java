@@ -6,6 +6,8 @@ import dev.unstale.mapping.Problem;
 import dev.unstale.pipeline.Limits;
 import dev.unstale.plan.Refusal;
 import dev.unstale.source.Database;
+import dev.unstale.source.jdbc.DatabaseUrl;
+import dev.unstale.source.mysql.MySqlDatabase;
 import dev.unstale.source.postgres.PostgresDatabase;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
@@ -88,8 +90,16 @@ final class Settings {
         .toList();
   }
 
-  private Database database(String url) {
-    return PostgresDatabase.parse(url, password(Setting.DATABASE_PASSWORD_FILE), name());
+  private Database database(String text) {
+    String name = name();
+    DatabaseUrl url = DatabaseUrl.parse(text, password(Setting.DATABASE_PASSWORD_FILE));
+    return switch (url.scheme()) {
+      case "postgresql", "postgres" -> new PostgresDatabase(url, name);
+      case "mysql", "mariadb" -> new MySqlDatabase(url, name);
+      default ->
+          throw new IllegalArgumentException(
+              "the URL must start with postgresql://, mysql:// or mariadb://");
+    };
   }
 
   Optional<CacheAddress> cache() {

@@ -53,7 +53,7 @@ final class ValidateCommand extends Verb {
                   attempt(
                       problems,
                       "replica " + replica + ": ",
-                      () -> replica.connectAsReplica(connection.identity()).close()));
+                      () -> connection.openWitness(replica).close()));
           cache.ifPresent(
               address ->
                   attempt(
@@ -122,6 +122,7 @@ final class ValidateCommand extends Verb {
       out.println(
           "  if the application has filled the cache, check this rule's prefix and templates");
     }
+    rule.advice().forEach(advice -> out.println("  " + advice));
     Sweep sweep = rule.sweep();
     List<String> swept = census.describe(sweep);
     if (swept.equals(templates.stream().map(census::describe).toList())) {

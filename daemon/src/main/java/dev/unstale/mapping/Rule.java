@@ -38,6 +38,11 @@ public final class Rule {
     return spec;
   }
 
+  /** The types of its lookup's parameters. */
+  public List<SqlType> parameterTypes() {
+    return parameters.stream().map(Expression::type).toList();
+  }
+
   /** The table's columns that the rule reads anywhere. */
   public Set<String> columns() {
     return usage.columns();

@@ -124,13 +124,19 @@ final class Batch implements Effects {
     }
   }
 
+  /** Adds a command of no rule's, so that the time until its answer is a true sample of the lag. */
+  void probe(Transaction timed, Command command) {
+    transactions.add(timed);
+    commands.add(command);
+  }
+
   /** Every change up to here is in this batch or an earlier one. */
   void endsAt(Position position) {
     end = position;
   }
 
   boolean hasWork() {
-    return !rules.isEmpty();
+    return !rules.isEmpty() || !commands.isEmpty();
   }
 
   boolean isFull() {

@@ -1,7 +1,5 @@
 package dev.unstale.pipeline;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.unstale.mapping.RowChange;
 import dev.unstale.mapping.Rule;
 import dev.unstale.plan.Plan;
@@ -12,8 +10,8 @@ import dev.unstale.source.LoggedTable;
 import dev.unstale.source.Position;
 import dev.unstale.source.Transaction;
 import io.micrometer.core.instrument.Counter;
-import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -31,7 +29,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class Batcher implements ChangeListener, AutoCloseable {
   private static final int MAX_IN_FLIGHT = 8;
+  private static final int MAX_WIRINGS = 20_000;
   private static final long BEHIND_MICROS = 20_000;
+  private static final long FAR_BEHIND_MICROS = 200_000;
   private static final long LINGER_MILLIS = 3;
 
   private final Passes passes;
@@ -41,7 +41,7 @@ final class Batcher implements ChangeListener, AutoCloseable {
   private final CatalogWatch watch;
   private final ScheduledExecutorService timer =
       Executors.newSingleThreadScheduledExecutor(Threads.named("linger"));
-  private final Map<String, Wiring> wirings = new HashMap<>();
+  private final IdentityHashMap<LoggedTable, Wiring> wirings = new IdentityHashMap<>();
   private final Set<String> askedAbout = new HashSet<>();
 
   private Batch open;
@@ -53,11 +53,7 @@ final class Batcher implements ChangeListener, AutoCloseable {
 
   /** {@code strays} are the rules that the table may belong to, when the catalog cannot say. */
   private record Wiring(
-      Plan plan,
-      LoggedTable table,
-      List<Route> routes,
-      List<Counter> counters,
-      List<PlannedRule> strays) {}
+      Plan plan, List<Route> routes, List<Counter> counters, List<PlannedRule> strays) {}
 
   Batcher(
       Passes passes, Sweeper sweeper, CatalogWatch watch, DatabaseClock clock, Metrics metrics) {
@@ -105,14 +101,17 @@ final class Batcher implements ChangeListener, AutoCloseable {
   }
 
   @Override
-  public void truncate(LoggedTable table) {
+  public void unknown(LoggedTable table, String cause) {
     Wiring wiring = wiring(table);
     synchronized (this) {
-      wiring
-          .routes()
-          .forEach(route -> addSweeps(route.rules(), "its table was truncated", transaction));
+      wiring.routes().forEach(route -> addSweeps(route.rules(), cause, transaction));
       sweepStrays(wiring);
     }
+  }
+
+  @Override
+  public synchronized void probe(Transaction timed) {
+    open.probe(timed, passes.probe());
   }
 
   private void sweepStrays(Wiring wiring) {
@@ -147,7 +146,7 @@ final class Batcher implements ChangeListener, AutoCloseable {
       if (!open.hasWork() || lingering || closed) {
         return;
       }
-      if (clock.nowMicros() - requireNonNull(transaction).committedAtMicros() > BEHIND_MICROS) {
+      if (isBehindBy(BEHIND_MICROS)) {
         lingering = true;
         timer.schedule(this::stopLingering, LINGER_MILLIS, TimeUnit.MILLISECONDS);
       } else {
@@ -155,6 +154,15 @@ final class Batcher implements ChangeListener, AutoCloseable {
       }
     }
     pushBack(false);
+  }
+
+  @Override
+  public boolean isFarBehind() {
+    return isBehindBy(FAR_BEHIND_MICROS);
+  }
+
+  private boolean isBehindBy(long micros) {
+    return transaction != null && clock.nowMicros() - transaction.committedAtMicros() > micros;
   }
 
   private synchronized void stopLingering() {
@@ -210,10 +218,9 @@ final class Batcher implements ChangeListener, AutoCloseable {
     send();
   }
 
-  @SuppressWarnings("ReferenceEquality") // A new description is a new object.
   private Wiring wiring(LoggedTable table) {
-    Wiring known = wirings.get(table.id());
-    if (known != null && known.table() == table && known.plan() == watch.plan()) {
+    Wiring known = wirings.get(table);
+    if (known != null && known.plan() == watch.plan()) {
       return known;
     }
     // The log can be ahead of the catalog's last reading: a partition may be seconds old.
@@ -225,11 +232,14 @@ final class Batcher implements ChangeListener, AutoCloseable {
     Wiring wiring =
         new Wiring(
             plan,
-            table,
             routes,
             routes.stream().map(route -> metrics.changes(route.table())).toList(),
             plan.catalog().knows(table) ? List.of() : plan.rulesWithParts());
-    wirings.put(table.id(), wiring);
+    if (wirings.size() >= MAX_WIRINGS) {
+      // Each new description of a table leaves an old one behind.
+      wirings.clear();
+    }
+    wirings.put(table, wiring);
     return wiring;
   }
 

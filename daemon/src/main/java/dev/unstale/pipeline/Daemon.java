@@ -8,10 +8,10 @@ import dev.unstale.source.ChangeLog;
 import dev.unstale.source.ChangeStream;
 import dev.unstale.source.Database;
 import dev.unstale.source.DatabaseConnection;
-import dev.unstale.source.Identity;
 import dev.unstale.source.Requirement;
 import dev.unstale.source.SourceException;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +23,7 @@ public final class Daemon {
   private static final Logger LOG = LoggerFactory.getLogger(Daemon.class);
   private static final long RETRY_MILLIS = 200;
   private static final long SLOWEST_RETRY_MILLIS = 1000;
+  private static final Duration STEADY = Duration.ofSeconds(2);
   private static final long STANDBY_MILLIS = 100;
   private static final int STANDBY_POLLS_PER_CHECK = 10;
 
@@ -39,6 +40,8 @@ public final class Daemon {
   private boolean admitted;
   private boolean streamed;
   private int failures;
+  private long streamingSince;
+  private String lastLogged = "";
 
   public Daemon(Setup setup, Mappings mappings, MappingFeed feed, MeterRegistry registry) {
     this.setup = setup;
@@ -95,7 +98,7 @@ public final class Daemon {
         Admission.check(
             database, cache, setup.cache().address(), reloader.current(), written, admitted);
     if (!admitted) {
-      setup.replicas().forEach(replica -> checkReplica(replica, admission.identity()));
+      setup.replicas().forEach(replica -> checkReplica(replica, database));
       admission
           .plan()
           .serverProblems(Requirement.Effect.ADVICE)
@@ -107,9 +110,9 @@ public final class Daemon {
   }
 
   /** A replica that is down is no reason to refuse, but a wrong one is. */
-  private static void checkReplica(Database replica, Identity primary) {
+  private static void checkReplica(Database replica, DatabaseConnection primary) {
     try {
-      replica.connectAsReplica(primary).close();
+      primary.openWitness(replica).close();
     } catch (SourceException e) {
       if (e.misconfigured()) {
         throw new Refusal("replica " + replica + ": " + e.getMessage());
@@ -152,6 +155,7 @@ public final class Daemon {
           log.bindTo(admission.binding());
         }
         metrics.set(Metrics.Level.ACTIVE, 1);
+        streamingSince = System.nanoTime();
         Recorder recorder =
             new Recorder(admission.cache().checkpoints(), stream, last -> written = last);
         new Session(pipeline, stream, admission, recorder, reloader, setup.limits(), metrics)
@@ -163,19 +167,21 @@ public final class Daemon {
   }
 
   private void streaming(Health now) {
-    if (!streamed || failures > 0 || health.reason().startsWith("standby")) {
-      LOG.info(
-          "streaming {} into {} with {} rules",
-          setup.database(),
-          setup.cache().address(),
-          reloader.current().rules().size());
-    }
     streamed = true;
-    failures = 0;
-    if (now.ready() && !health.ready()) {
-      LOG.info("ready");
-    }
     health = now;
+    // A session that fails again at once is the same outage, and needs no more lines.
+    if (failures > 0 && System.nanoTime() - streamingSince < STEADY.toNanos() && !now.ready()) {
+      return;
+    }
+    failures = 0;
+    String line =
+        "streaming %s into %s: %s"
+            .formatted(
+                setup.database(), setup.cache().address(), now.ready() ? "ready" : "not ready yet");
+    if (!line.equals(lastLogged)) {
+      LOG.info("{}", line);
+      lastLogged = line;
+    }
   }
 
   /**
@@ -205,8 +211,9 @@ public final class Daemon {
   }
 
   private void report(Health now) {
-    if (!now.equals(health)) {
+    if (!now.reason().equals(lastLogged)) {
       LOG.warn("{}", now.reason());
+      lastLogged = now.reason();
     }
     health = now;
   }

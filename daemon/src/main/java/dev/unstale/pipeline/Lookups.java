@@ -201,8 +201,7 @@ final class Lookups implements AutoCloseable {
     LookupConnection connection = reused == null ? connect.get() : reused;
     long start = System.nanoTime();
     try {
-      List<Row> rows =
-          connection.run(requireNonNull(rule.spec().lookup()), parameters, rule.lookupColumns());
+      List<Row> rows = connection.run(rule.query(), parameters);
       spare.add(connection);
       return rows;
     } catch (SourceException e) {

@@ -3,8 +3,10 @@ package dev.unstale.pipeline;
 import dev.unstale.cache.CacheConnection;
 import dev.unstale.cache.Pass;
 import dev.unstale.cache.Receipt;
+import dev.unstale.mapping.Action;
 import dev.unstale.mapping.Command;
 import dev.unstale.source.Position;
+import dev.unstale.source.Transaction;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -109,16 +111,17 @@ final class Passes implements Threads.Job, Visibility.Listener {
   }
 
   private void firstPassDone(Pending batch, Receipt.Outcome outcome, long answeredAt) {
+
+    if (!batch.commands.isEmpty()) {
+      batch.transactions.stream()
+          .filter(Transaction::timed)
+          .forEach(transaction -> metrics.lag(answeredAt - transaction.committedAtMicros()));
+    }
     if (batch.rules.isEmpty()) {
       ledger.finish(batch);
       return;
     }
     metrics.sent(batch.commands.size());
-    if (!batch.commands.isEmpty()) {
-      batch.transactions.stream()
-          .filter(transaction -> transaction.committedAtMicros() > 0)
-          .forEach(transaction -> metrics.lag(answeredAt - transaction.committedAtMicros()));
-    }
     if (outcome.refused()) {
       repeats.retry(batch, batch.commands);
     }
@@ -184,6 +187,10 @@ final class Passes implements Threads.Job, Visibility.Listener {
 
   void awaitRoom() throws InterruptedException {
     budget.awaitRoom();
+  }
+
+  Command probe() {
+    return cache.probe(Action.Kind.UNLINK);
   }
 
   /** Every change up to here has had its last pass, or its rule has been promised a sweep. */

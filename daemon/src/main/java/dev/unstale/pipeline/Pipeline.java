@@ -25,7 +25,7 @@ final class Pipeline implements AutoCloseable {
     CacheConnection cache = admission.cache();
     List<ReplicaWatch> replicas =
         setup.replicas().stream()
-            .map(replica -> new ReplicaWatch(replica, admission.identity(), metrics))
+            .map(replica -> new ReplicaWatch(replica, database, metrics))
             .toList();
     this.clock = new DatabaseClock(setup.clock());
     this.watch = new CatalogWatch(admission.plan(), admission.voucher(), database, metrics);

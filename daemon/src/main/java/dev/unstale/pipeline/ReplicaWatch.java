@@ -2,7 +2,7 @@ package dev.unstale.pipeline;
 
 import dev.unstale.pipeline.Sightings.Sighting;
 import dev.unstale.source.Database;
-import dev.unstale.source.Identity;
+import dev.unstale.source.DatabaseConnection;
 import dev.unstale.source.SourceException;
 import dev.unstale.source.Witness;
 import java.util.concurrent.atomic.AtomicReference;
@@ -19,12 +19,12 @@ final class ReplicaWatch implements Threads.Job {
   private static final long RETRY_MILLIS = 500;
 
   private final Database replica;
-  private final Identity primary;
+  private final DatabaseConnection primary;
   private final Metrics metrics;
   private final AtomicReference<@Nullable Sighting> latest = new AtomicReference<>();
   private boolean down;
 
-  ReplicaWatch(Database replica, Identity primary, Metrics metrics) {
+  ReplicaWatch(Database replica, DatabaseConnection primary, Metrics metrics) {
     this.replica = replica;
     this.primary = primary;
     this.metrics = metrics;
@@ -42,7 +42,7 @@ final class ReplicaWatch implements Threads.Job {
   @Override
   public void run() throws InterruptedException {
     while (true) {
-      try (Witness witness = replica.connectAsReplica(primary)) {
+      try (Witness witness = primary.openWitness(replica)) {
         metrics.set(Metrics.Level.REPLICA_UP, 1, "replica", name());
         if (down) {
           LOG.info("replica {} is back", name());

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.unstale.mapping.Command;
 import dev.unstale.mapping.Effects;
+import dev.unstale.mapping.Outcome;
 import dev.unstale.mapping.Row;
 import dev.unstale.mapping.RowChange;
 import dev.unstale.mapping.Rule;
@@ -26,6 +27,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -42,6 +44,7 @@ public final class Tap implements AutoCloseable {
   private final LookupConnection lookups;
   private final ChangeStream stream;
   private volatile Plan plan;
+  private long patientUntil;
 
   /** Shows one change, on the reader's thread. */
   public interface Display {
@@ -83,6 +86,7 @@ public final class Tap implements AutoCloseable {
     @Override
     public void begin(Transaction next) {
       transaction = next;
+      patientUntil = System.nanoTime() + VISIBLE_WITHIN.toNanos();
     }
 
     @Override
@@ -101,8 +105,16 @@ public final class Tap implements AutoCloseable {
     }
 
     @Override
-    public void truncate(LoggedTable table) {
-      show(table, "TRUNCATE", (route, rule, effects) -> effects.sweep("its table was truncated"));
+    public void unknown(LoggedTable table, String cause) {
+      show(table, "ANY ROW OF", (route, rule, effects) -> effects.sweep(cause));
+    }
+
+    @Override
+    public void probe(Transaction timed) {}
+
+    @Override
+    public boolean isFarBehind() {
+      return false;
     }
 
     private void show(LoggedTable table, String operation, Step step) {
@@ -110,11 +122,7 @@ public final class Tap implements AutoCloseable {
       for (Route route : plan.routes(table)) {
         Set<String> lines = new LinkedHashSet<>();
         route.rules().forEach(rule -> step.run(route, rule, new Lines(rule, current, lines)));
-        display.show(
-            Instant.EPOCH.plus(current.committedAtMicros() / 1000, ChronoUnit.MILLIS),
-            route.table(),
-            operation,
-            lines);
+        display.show(timeOf(current), route.table(), operation, lines);
       }
     }
 
@@ -128,8 +136,21 @@ public final class Tap implements AutoCloseable {
 
     @Override
     public void gap(String cause, Transaction upTo) {
-      throw new IllegalStateException("a tap has no position to miss");
+      plan.rules()
+          .forEach(
+              rule ->
+                  display.show(
+                      timeOf(upTo),
+                      Objects.requireNonNullElse(
+                          rule.table(), new Table("", rule.spec().table(), List.of())),
+                      "ANY ROW OF",
+                      List.of("sweep " + rule.name() + ": " + cause)));
     }
+  }
+
+  private static Instant timeOf(Transaction transaction) {
+    return Instant.ofEpochMilli(transaction.committedAtMicros() / 1000)
+        .truncatedTo(transaction.timed() ? ChronoUnit.MILLIS : ChronoUnit.SECONDS);
   }
 
   private interface Step {
@@ -150,18 +171,18 @@ public final class Tap implements AutoCloseable {
 
     @Override
     public void command(Command command) {
-      lines.add(command.toString());
+      lines.add(Outcome.line(command));
     }
 
     @Override
     public void lookup(Rule compiled, List<@Nullable String> parameters, Row row) {
-      long deadline = System.nanoTime() + VISIBLE_WITHIN.toNanos();
-      while (!witness.look().test(transaction) && System.nanoTime() < deadline) {
+
+      while (!witness.look().test(transaction) && System.nanoTime() < patientUntil) {
         LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(5));
       }
       try {
         lookups
-            .run(requireNonNull(rule.spec().lookup()), parameters, rule.lookupColumns())
+            .run(rule.query(), parameters)
             .forEach(found -> compiled.applyLookup(row, found, this));
       } catch (SourceException e) {
         sweep(String.valueOf(e.getMessage()));

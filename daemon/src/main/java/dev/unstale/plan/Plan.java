@@ -86,7 +86,7 @@ public final class Plan {
     List<Problem> server =
         checked.isEmpty()
             ? serverProblems(Effect.NO_STREAM)
-            : serverProblems(Effect.NO_STREAM, Effect.UNSEEN_CHANGES);
+            : serverProblems(Effect.NO_STREAM, Effect.UNSEEN_CHANGES, Effect.UNKNOWN_KEYS);
     return Stream.concat(
             server.stream(), checked.stream().flatMap(rule -> rule.problems().stream()))
         .distinct()

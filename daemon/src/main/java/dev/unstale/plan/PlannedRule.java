@@ -1,5 +1,7 @@
 package dev.unstale.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.unstale.mapping.Column;
 import dev.unstale.mapping.Lookup;
 import dev.unstale.mapping.Problem;
@@ -8,6 +10,7 @@ import dev.unstale.mapping.RuleSpec;
 import dev.unstale.mapping.Sweep;
 import dev.unstale.mapping.Table;
 import dev.unstale.source.Catalog;
+import dev.unstale.source.LookupConnection;
 import dev.unstale.source.Requirement;
 import java.util.ArrayList;
 import java.util.List;
@@ -96,20 +99,36 @@ public final class PlannedRule {
     return lookupColumns;
   }
 
+  /** The lookup of a rule that has one and has no mistakes. */
+  public LookupConnection.Query query() {
+    return new LookupConnection.Query(
+        requireNonNull(spec.lookup()), requireNonNull(compiled).parameterTypes(), lookupColumns);
+  }
+
   /** Where the rule and the schema disagree. */
   public List<Problem> mistakes() {
     return mistakes;
   }
 
   public List<Requirement> requirements() {
-    return requirements;
+    return requirements.stream()
+        .filter(unmet -> unmet.effect() != Requirement.Effect.ADVICE)
+        .toList();
+  }
+
+  /** What its author should know, though nothing needs mending. */
+  public List<String> advice() {
+    return requirements.stream()
+        .filter(unmet -> unmet.effect() == Requirement.Effect.ADVICE)
+        .map(Requirement::message)
+        .toList();
   }
 
   /** Its mistakes, and its requirements put in the same form. */
   public List<Problem> problems() {
     return Stream.concat(
             mistakes.stream(),
-            requirements.stream().map(unmet -> new Problem(spec.tablePlace(), unmet.toString())))
+            requirements().stream().map(unmet -> new Problem(spec.tablePlace(), unmet.toString())))
         .toList();
   }
 

@@ -11,7 +11,16 @@ public interface ChangeListener {
   /** The rows are indexed by the logged table's columns. */
   void change(LoggedTable table, RowChange change);
 
-  void truncate(LoggedTable table);
+  /** Any of the table's rows may have changed. The cause reads on from a rule's name. */
+  void unknown(LoggedTable table, String cause);
+
+  /** A commit of the daemon's own, to measure the lag by where the log's times are too coarse. */
+  void probe(Transaction timed);
+
+  /**
+   * Whether the transaction being read was committed so long ago that throughput is what counts.
+   */
+  boolean isFarBehind();
 
   /** Every change up to {@code end} has been delivered. */
   void commit(Position end);

@@ -4,7 +4,4 @@ package dev.unstale.source;
 public interface Database {
   /** Connects to the primary. Everything that the connection opens is on that same server. */
   DatabaseConnection connect();
-
-  /** Connects to this address as a read replica of {@code primary}. */
-  Witness connectAsReplica(Identity primary);
 }

@@ -26,6 +26,9 @@ public interface DatabaseConnection extends AutoCloseable {
 
   Witness openWitness();
 
+  /** Connects to a read replica of this database. Any thread may call this. */
+  Witness openWitness(Database replica);
+
   LookupConnection openLookups();
 
   @Override

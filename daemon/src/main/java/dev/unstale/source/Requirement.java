@@ -16,7 +16,7 @@ public record Requirement(Effect effect, String message, List<String> statements
     UNSEEN_CHANGES,
     /** Changes are seen, but their keys cannot always be derived. */
     UNKNOWN_KEYS,
-    /** The daemon works; the database is less safe than it could be. */
+    /** The daemon works, but the user should know. */
     ADVICE
   }
 

@@ -18,7 +18,7 @@ class DatabaseHealthIT {
       assertThat(rig.database.query("SHOW max_slot_wal_keep_size")).isEqualTo("10GB");
       rig.fill("product:7", "product:8");
 
-      try (Postgres neighbour = rig.database.newDatabase()) {
+      try (Postgres neighbour = rig.postgres().newDatabase()) {
         neighbour.sql("CREATE TABLE big AS SELECT generate_series(1, 100000)");
       }
       String now = rig.database.query("SELECT pg_current_wal_lsn()");
@@ -49,7 +49,7 @@ class DatabaseHealthIT {
       rig.sql("ALTER SYSTEM SET synchronous_standby_names = '*'");
       rig.sql("SELECT pg_reload_conf()");
       Rig.awaitLogged(daemon, "synchronous_standby_names has changed");
-      rig.own(rig.database.replica());
+      rig.own(rig.postgres().replica());
       rig.sql("UPDATE products SET version = 2 WHERE id = 7");
       rig.settle(daemon);
       assertThat(

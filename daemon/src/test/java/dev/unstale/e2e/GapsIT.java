@@ -144,10 +144,10 @@ class GapsIT {
     try (Rig rig = Rig.withOwnServer()) {
       rig.sql(Rig.PRODUCTS);
       rig.daemon(Rig.PRODUCT_RULE).setup();
-      Postgres standby = rig.own(rig.database.replica());
+      Postgres standby = rig.own(rig.postgres().replica());
       String both = rig.database.url().replace("@", "@127.0.0.1:" + standby.port() + ",");
       Daemon daemon = rig.daemonAt(both, rig.cache.url(), Rig.PRODUCT_RULE).start();
-      if (rig.database.version() >= 17) {
+      if (rig.postgres().version() >= 17) {
         assertThat(rig.slot("failover")).isEqualTo("true");
       }
       rig.fill("product:99");
@@ -171,7 +171,7 @@ class GapsIT {
       Scratch copy = rig.own(Scratch.create("copy"));
       rig.stop(daemon);
       rig.database.stop();
-      shell("cp -a \"$1\" \"$2/data\"", rig.database.dataDirectory(), copy.path());
+      shell("cp -a \"$1\" \"$2/data\"", rig.postgres().dataDirectory(), copy.path());
       rig.database.restart();
       rig.sql("UPDATE products SET version = 2");
       rig.settle(daemon.start());
@@ -179,7 +179,8 @@ class GapsIT {
       rig.fill("product:7");
 
       rig.database.stop();
-      shell("rm -r \"$1\" && cp -a \"$2/data\" \"$1\"", rig.database.dataDirectory(), copy.path());
+      shell(
+          "rm -r \"$1\" && cp -a \"$2/data\" \"$1\"", rig.postgres().dataDirectory(), copy.path());
       rig.database.restart();
       rig.sql("INSERT INTO other SELECT generate_series(1, 100000)");
       daemon.start();

@@ -4,10 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.unstale.testkit.Daemon;
 import dev.unstale.testkit.Postgres;
+import dev.unstale.testkit.SqlDatabase;
+import dev.unstale.testkit.Valkey;
 import dev.unstale.testkit.Wait;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Never too early, and late enough for slow readers. */
 class RacesIT {
@@ -56,9 +60,10 @@ class RacesIT {
     }
   }
 
-  @Test
-  void aSlowReadersKeysAreRemovedAfterACrashEvenThoseOfATagSet() {
-    try (Rig rig = new Rig()) {
+  @ParameterizedTest
+  @EnumSource(Engine.class)
+  void aSlowReadersKeysAreRemovedAfterACrashEvenThoseOfATagSet(Engine engine) {
+    try (Rig rig = new Rig(engine)) {
       Daemon daemon =
           rig.start(
               Rig.PRODUCTS,
@@ -78,19 +83,17 @@ class RacesIT {
     }
   }
 
-  @Test
-  void aReplicaThatLagsOrDiesFreezesNothingAndIsOwedAPass() {
-    try (Rig rig = Rig.withOwnServer()) {
+  @ParameterizedTest
+  @EnumSource(Engine.class)
+  void aReplicaThatLagsOrDiesFreezesNothingAndIsOwedAPass(Engine engine) {
+    try (Rig rig = new Rig(engine.start(), Valkey.start())) {
       rig.sql(Rig.PRODUCTS);
-      Postgres replica = rig.own(rig.database.replica());
+      SqlDatabase replica = rig.own(rig.database.replica());
       Daemon daemon = rig.daemon(RULES, "--replica", replica.url()).setup().start();
 
-      replica.sql("SELECT pg_wal_replay_pause()");
-      Wait.until(
-          () -> replica.query("SELECT pg_get_wal_replay_pause_state()").equals("paused"),
-          "not paused");
+      engine.pauseReplay(replica);
       updateAndRefillOnceOverdue(rig, daemon, 2);
-      replica.sql("SELECT pg_wal_replay_resume()");
+      engine.resumeReplay(replica);
       rig.awaitGone("product:7");
       rig.awaitAbove("gen:1", 5);
 
@@ -118,7 +121,7 @@ class RacesIT {
   void moreChangesThanFitInMemoryBecomeASweepForWhenADeadReplicaIsBack() {
     try (Rig rig = Rig.withOwnServer()) {
       rig.sql(Rig.PRODUCTS);
-      Postgres replica = rig.own(rig.database.replica());
+      Postgres replica = rig.own(rig.postgres().replica());
       Daemon daemon = rig.daemon(Rig.PRODUCT_RULE, "--replica", replica.url()).setup().start();
       replica.stop();
       rig.fill("product:600000");

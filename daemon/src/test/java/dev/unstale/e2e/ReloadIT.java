@@ -9,16 +9,24 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Mapping files that change under a running daemon. */
+@ParameterizedClass
+@EnumSource(Engine.class)
 class ReloadIT {
   private static final String WITH_PAGES = Rig.PRODUCT_RULE + "  pages: {unlink: 'page:${id}'}\n";
 
-  @AutoClose private final Rig rig = new Rig();
+  @AutoClose private final Rig rig;
+
+  ReloadIT(Engine engine) {
+    this.rig = new Rig(engine);
+  }
 
   @Test
   void badFilesLeaveTheOldRulesRunningAndGoodOnesSweepOnlyWhatIsNew() throws IOException {
-    rig.sql(Rig.PRODUCTS + "CREATE TABLE pages (id int PRIMARY KEY)");
+    rig.sql(Rig.PRODUCTS);
     Daemon daemon = rig.daemon(Rig.PRODUCT_RULE);
     // The layout of a Kubernetes ConfigMap.
     swapIn(daemon, "first", Rig.PRODUCT_RULE);
@@ -34,8 +42,9 @@ class ReloadIT {
     rig.sql("UPDATE products SET version = 2 WHERE id = 7");
     rig.awaitGone("product:7");
 
-    swapIn(daemon, "unpublished", WITH_PAGES);
-    Rig.awaitLogged(daemon, "ADD TABLE ONLY public.pages");
+    swapIn(daemon, "early", WITH_PAGES);
+    Rig.awaitLogged(daemon, "the database has no table \"pages\"");
+    rig.sql("CREATE TABLE pages (id int PRIMARY KEY)");
     daemon.setup();
     rig.awaitGone("page:1");
     rig.settle(daemon);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.unstale.testkit.Attempt;
 import dev.unstale.testkit.Daemon;
 import dev.unstale.testkit.Postgres;
+import dev.unstale.testkit.SqlDatabase;
 import dev.unstale.testkit.Valkey;
 import dev.unstale.testkit.Wait;
 import io.lettuce.core.SetArgs;
@@ -15,6 +16,8 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A database, a cache and the packaged daemon, with the steps that the tests are written in. */
@@ -37,12 +40,6 @@ final class Rig implements AutoCloseable {
           incr: "gen:${category}"
       """;
 
-  /** For tests that neither stop the server nor change its settings. It ends with the JVM. */
-  private static final class Shared {
-    static final Postgres SERVER =
-        Postgres.start("max_replication_slots=20", "max_slot_wal_keep_size=1GB");
-  }
-
   private static final AtomicInteger NAMES = new AtomicInteger();
 
   private final Deque<AutoCloseable> owned = new ArrayDeque<>();
@@ -50,14 +47,18 @@ final class Rig implements AutoCloseable {
   /** Slots are named across the databases of a server. */
   final String name = "test" + NAMES.incrementAndGet();
 
-  final Postgres database;
+  final SqlDatabase database;
   final Valkey cache;
 
   Rig() {
-    this(Shared.SERVER.newDatabase(), Valkey.start());
+    this(Engine.POSTGRESQL);
   }
 
-  Rig(Postgres database, Valkey cache) {
+  Rig(Engine engine) {
+    this(engine.shared().newDatabase(), Valkey.start());
+  }
+
+  Rig(SqlDatabase database, Valkey cache) {
     this.database = own(database);
     this.cache = own(cache);
   }
@@ -66,8 +67,27 @@ final class Rig implements AutoCloseable {
     return new Rig(Postgres.start(settings), Valkey.start());
   }
 
-  static Rig with(Valkey cache) {
-    return new Rig(Shared.SERVER.newDatabase(), cache);
+  Postgres postgres() {
+    return (Postgres) database;
+  }
+
+  /** A table of the numbers in a range, as the column n. It is below ten million. */
+  static String series(int from, int to) {
+    int places = Integer.toString(to - from).length();
+    String digits =
+        IntStream.range(1, 10)
+            .mapToObj(digit -> " UNION ALL SELECT " + digit)
+            .collect(Collectors.joining("", "(SELECT 0 AS d", ")"));
+    return "(SELECT n FROM (SELECT %d + %s AS n FROM %s) every WHERE n <= %d) series"
+        .formatted(
+            from,
+            IntStream.range(0, places)
+                .mapToObj(place -> "p" + place + ".d * 1" + "0".repeat(place))
+                .collect(Collectors.joining(" + ")),
+            IntStream.range(0, places)
+                .mapToObj(place -> digits + " p" + place)
+                .collect(Collectors.joining(", ")),
+            to);
   }
 
   <T extends AutoCloseable> T own(T resource) {
@@ -124,14 +144,14 @@ final class Rig implements AutoCloseable {
   void settle(Daemon daemon) {
     // Two heartbeats, because the catalog is checked once with each.
     for (int beat = 0; beat < 2; beat++) {
-      String now = database.query("SELECT pg_current_wal_insert_lsn()");
-      Wait.until(PATIENCE, () -> isPast(checkpointPosition(), now), daemon::log);
+      long now = Engine.order(Engine.endOfLog(database));
+      Wait.until(PATIENCE, () -> Engine.order(checkpointPosition()) > now, daemon::log);
     }
     daemon.awaitReady();
   }
 
   boolean isPast(String position, String lsn) {
-    return database.query("SELECT '%s'::pg_lsn > '%s'".formatted(position, lsn)).equals("t");
+    return Engine.order(position) > Engine.order(lsn);
   }
 
   String checkpointKey() {
@@ -152,7 +172,9 @@ final class Rig implements AutoCloseable {
   /** Stops the daemon, and waits until the server has noticed. */
   void stop(Daemon daemon) {
     assertThat(daemon.stop()).isZero();
-    Wait.until(() -> !slot("active").equals("true"), "the slot is still active");
+    if (database instanceof Postgres) {
+      Wait.until(() -> !slot("active").equals("true"), "the slot is still active");
+    }
   }
 
   static void awaitStatus(Daemon daemon, int status, String reason) {

@@ -179,7 +179,7 @@ class SchemaChangesIT {
     rig.sql(
         "CREATE TABLE t (id int PRIMARY KEY, n int, twice int GENERATED ALWAYS AS (n * 2) STORED); INSERT INTO t VALUES (1, 1)");
     Daemon daemon = rig.daemon("tables: {t: {unlink: 't:${twice}'}}", "--assume-fresh");
-    if (rig.database.version() < 18) {
+    if (rig.postgres().version() < 18) {
       Daemon.Result refused = daemon.verb("setup", "--apply");
       assertThat(refused.exitCode()).isEqualTo(78);
       assertThat(refused.err()).contains("does not log the generated column \"twice\"");
@@ -191,7 +191,7 @@ class SchemaChangesIT {
     rig.sql("UPDATE t SET n = 5");
 
     rig.awaitGone("t:2", "t:10");
-    if (rig.database.version() >= 18) {
+    if (rig.postgres().version() >= 18) {
       rig.sql(
           "CREATE TABLE v (id int PRIMARY KEY, n int, twice int GENERATED ALWAYS AS (n * 2) VIRTUAL); INSERT INTO v VALUES (1, 1)");
       daemon.mappings("tables: {v: {unlink: 'v:${n}'}}");

@@ -3,15 +3,25 @@ package dev.unstale.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.unstale.testkit.Daemon;
-import dev.unstale.testkit.Postgres;
+import dev.unstale.testkit.SqlDatabase;
 import dev.unstale.testkit.Valkey;
 import dev.unstale.testkit.Wait;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Standbys, regions, and names that are bound. */
+@ParameterizedClass
+@EnumSource(Engine.class)
 class TwoDaemonsIT {
-  @AutoClose private final Rig rig = new Rig();
+  private final Engine engine;
+  @AutoClose private final Rig rig;
+
+  TwoDaemonsIT(Engine engine) {
+    this.engine = engine;
+    this.rig = new Rig(engine);
+  }
 
   @Test
   void aStandbyTakesOverWithNoMissAndNoSweep() {
@@ -51,7 +61,7 @@ class TwoDaemonsIT {
   void aNameIsBoundToItsCacheAndItsDatabase() {
     rig.stop(rig.start(Rig.PRODUCTS, Rig.PRODUCT_RULE));
     Valkey otherCache = rig.own(Valkey.start());
-    Postgres otherDatabase = rig.own(Postgres.start());
+    SqlDatabase otherDatabase = rig.own(engine.start());
     otherDatabase.sql(Rig.PRODUCTS);
 
     Daemon.Result withCache =

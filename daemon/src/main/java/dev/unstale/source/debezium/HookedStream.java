@@ -22,6 +22,7 @@ final class HookedStream implements ReplicationStream {
   @Override
   public boolean readPending(ReplicationMessageProcessor unused)
       throws SQLException, InterruptedException {
+    PatientSockets.readFor(engine.handler());
     try {
       for (long reported = 0; !engine.ended().isDone(); ) {
         debezium.readPending(unused);

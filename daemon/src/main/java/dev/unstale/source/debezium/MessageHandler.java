@@ -2,8 +2,13 @@ package dev.unstale.source.debezium;
 
 import java.nio.ByteBuffer;
 
-/** Takes pgoutput messages on the reader's thread. */
+/** Takes the log's messages on the reader's thread. */
 public interface MessageHandler {
   /** The buffer is the handler's to keep. */
   void handle(ByteBuffer message);
+
+  /** Whether the last message was part of a backlog. */
+  default boolean isFarBehind() {
+    return false;
+  }
 }

@@ -1,9 +1,13 @@
 package dev.unstale.source.debezium;
 
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.net.SocketException;
+import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
 import javax.net.SocketFactory;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sockets that turn pgjdbc's one-millisecond peek for a message into a longer wait. The peek ends
@@ -14,6 +18,8 @@ import javax.net.SocketFactory;
 public final class PatientSockets extends SocketFactory {
   private static final int PEEK_MILLIS = 1;
   private static final int WAIT_MILLIS = 250;
+  private static final Duration NAP = Duration.ofMillis(20);
+  private static final ThreadLocal<@Nullable MessageHandler> HANDLER = new ThreadLocal<>();
 
   @Override
   public Socket createSocket() {
@@ -21,8 +27,31 @@ public final class PatientSockets extends SocketFactory {
       @Override
       public synchronized void setSoTimeout(int millis) throws SocketException {
         super.setSoTimeout(millis == PEEK_MILLIS ? WAIT_MILLIS : millis);
+        if (millis == PEEK_MILLIS) {
+          napInBacklog(this);
+        }
       }
     };
+  }
+
+  /** Says who gets the messages that the current thread reads. */
+  static void readFor(MessageHandler handler) {
+    HANDLER.set(handler);
+  }
+
+  /**
+   * A reader that keeps up with a backlog costs the server a packet and a wake-up for every row,
+   * and the server's one sending process is the limit. So let the rows pile up for a moment.
+   */
+  private static void napInBacklog(Socket socket) throws SocketException {
+    MessageHandler handler = HANDLER.get();
+    try {
+      if (handler != null && handler.isFarBehind() && socket.getInputStream().available() == 0) {
+        LockSupport.parkNanos(NAP.toNanos());
+      }
+    } catch (IOException e) {
+      throw new SocketException(e.getMessage());
+    }
   }
 
   @Override

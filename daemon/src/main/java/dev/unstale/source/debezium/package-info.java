@@ -1,5 +1,6 @@
 /**
- * Runs the Debezium engine, and holds every hook into it.
+ * Runs Debezium's engine for PostgreSQL and its client for the binlog, and holds every hook into
+ * them.
  *
  * <p>Left alone, the engine sleeps when the log is quiet, converts every column of every row, and
  * lets records linger in a queue. So the engine keeps the connection and the replication protocol,

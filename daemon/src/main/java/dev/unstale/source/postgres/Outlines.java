@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.unstale.mapping.Starter.ForeignKey;
 import dev.unstale.mapping.Starter.TableOutline;
+import dev.unstale.source.jdbc.Sql;
+import dev.unstale.source.jdbc.TableNames;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -17,22 +19,17 @@ final class Outlines {
   private Outlines() {}
 
   static List<TableOutline> read(Sql sql) {
-    Set<Long> ofExtensions =
+    Set<Long> notToMap =
         Set.copyOf(
             sql.list(
-                "SELECT objid FROM pg_depend WHERE classid = 'pg_class'::regclass AND deptype = 'e'",
+                "SELECT objid FROM pg_depend WHERE classid = 'pg_class'::regclass AND deptype = 'e' UNION SELECT oid FROM pg_class WHERE relispartition",
                 row -> row.getLong(1)));
-    List<TableNames.Entry> entries =
-        new TableNames(sql)
-            .entries().stream()
-                .filter(
-                    entry ->
-                        entry.isTable()
-                            && !entry.partition()
-                            && !ofExtensions.contains(entry.oid()))
-                .toList();
+    List<TableNames.Entry<Long>> entries =
+        Pg.tableNames(sql).entries().stream()
+            .filter(entry -> entry.isTable() && !notToMap.contains(entry.id()))
+            .toList();
     Map<Long, Relation> relations =
-        Relation.read(sql, entries.stream().map(TableNames.Entry::oid).toList());
+        Relation.read(sql, entries.stream().map(TableNames.Entry::id).toList());
     Map<Long, List<Constraint>> constraints =
         sql
             .list(
@@ -44,14 +41,14 @@ final class Outlines {
                 FROM pg_constraint WHERE contype IN ('p', 'f') AND conparentid = 0 ORDER BY conname""",
                 row ->
                     new Constraint(
-                        row.getLong(1), row.getBoolean(2), Sql.texts(row, 3), row.getString(4)))
+                        row.getLong(1), row.getBoolean(2), Pg.texts(row, 3), row.getString(4)))
             .stream()
             .collect(Collectors.groupingBy(Constraint::table));
     Types types = new Types(sql);
     List<TableOutline> outlines = new ArrayList<>();
-    for (TableNames.Entry entry : entries) {
-      Relation relation = requireNonNull(relations.get(entry.oid()));
-      List<Constraint> own = constraints.getOrDefault(entry.oid(), List.of());
+    for (TableNames.Entry<Long> entry : entries) {
+      Relation relation = requireNonNull(relations.get(entry.id()));
+      List<Constraint> own = constraints.getOrDefault(entry.id(), List.of());
       if (relation.logged()) {
         outlines.add(
             new TableOutline(

@@ -76,12 +76,17 @@ final class PgOutput implements MessageHandler {
     }
   }
 
+  @Override
+  public boolean isFarBehind() {
+    return listener.isFarBehind();
+  }
+
   private void begin(ByteBuffer message) {
     long commitRecord = message.getLong();
     long committedAt = message.getLong() + EPOCH_2000_MICROS;
     Transaction transaction =
         new Transaction(
-            Integer.toUnsignedLong(message.getInt()), new Lsn(commitRecord, 0), committedAt);
+            Integer.toUnsignedLong(message.getInt()), new Lsn(commitRecord, 0), committedAt, true);
     if (!resumed && commitRecord >= resumeFrom.value()) {
       listener.gap("the database was restored to an earlier state", transaction);
       resumed = true;
@@ -152,7 +157,7 @@ final class PgOutput implements MessageHandler {
     int count = message.getInt();
     message.get(); // CASCADE and RESTART IDENTITY: each table that it reached is listed.
     for (int i = 0; i < count; i++) {
-      listener.truncate(described(message.getInt()).table());
+      listener.unknown(described(message.getInt()).table(), "its table was truncated");
     }
   }
 

@@ -8,15 +8,14 @@ import dev.unstale.mapping.Table;
 import dev.unstale.source.Catalog;
 import dev.unstale.source.LoggedTable;
 import dev.unstale.source.Requirement;
-import java.sql.PreparedStatement;
-import java.sql.ResultSetMetaData;
-import java.sql.SQLException;
+import dev.unstale.source.jdbc.JdbcLookups;
+import dev.unstale.source.jdbc.Sql;
+import dev.unstale.source.jdbc.TableNames;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -45,7 +44,7 @@ final class PostgresCatalog implements Catalog {
         UNION ALL SELECT xmin::text FROM pg_publication_namespace) AS rows (version)""";
 
   private final Sql sql;
-  private final TableNames names;
+  private final TableNames<Long> names;
   private final Types types;
   private final Publication publication;
   private final Map<Long, Relation> relations;
@@ -62,11 +61,11 @@ final class PostgresCatalog implements Catalog {
 
   PostgresCatalog(Sql sql, String name, Set<String> wanted, @Nullable String role) {
     this.sql = sql;
-    this.names = new TableNames(sql);
+    this.names = Pg.tableNames(sql);
     this.types = new Types(sql);
     this.publication = Publication.read(sql, name);
     this.server = new ServerRequirements(sql, name, role);
-    Map<String, TableNames.Entry> found = new HashMap<>();
+    Map<String, TableNames.Entry<Long>> found = new HashMap<>();
     wanted.forEach(
         each ->
             names
@@ -76,7 +75,7 @@ final class PostgresCatalog implements Catalog {
     // What is published but not mapped must be known too, to tell it from a partition that has
     // gone.
     Set<Long> roots = new HashSet<>(publication.memberships().keySet());
-    found.values().forEach(entry -> roots.add(entry.oid()));
+    found.values().forEach(entry -> roots.add(entry.id()));
     this.relations = Relation.read(sql, roots);
     this.requirements =
         new TableRequirements(
@@ -97,9 +96,9 @@ final class PostgresCatalog implements Catalog {
     Map<Long, Table> byOid = new HashMap<>();
     found.forEach(
         (each, entry) ->
-            byName.put(each, byOid.computeIfAbsent(entry.oid(), oid -> add(entry, children))));
+            byName.put(each, byOid.computeIfAbsent(entry.id(), oid -> add(entry, children))));
 
-    long[] oids = Sql.array(relations.keySet());
+    long[] oids = Pg.array(relations.keySet());
     String[] spellings =
         wanted.stream().flatMap(PostgresCatalog::relationNames).toArray(String[]::new);
     this.currentDigest = () -> sql.text(DIGEST, oids, spellings);
@@ -108,12 +107,12 @@ final class PostgresCatalog implements Catalog {
 
   /** The names that a table would have to take for a mapping's name to find it. */
   private static Stream<String> relationNames(String name) {
-    return Stream.of(name.replace("\"", ""), TableNames.fold(name))
+    return Stream.of(TableNames.unquoted(name), TableNames.fold(name))
         .flatMap(each -> Stream.of(each, each.substring(each.indexOf('.') + 1)));
   }
 
-  private Table add(TableNames.Entry entry, Map<Long, List<Relation>> children) {
-    Relation relation = requireNonNull(relations.get(entry.oid()));
+  private Table add(TableNames.Entry<Long> entry, Map<Long, List<Relation>> children) {
+    Relation relation = requireNonNull(relations.get(entry.id()));
     Table table = relation.asTable(entry, types);
     List<Relation> parts =
         family(relation, children).filter(Relation::holdsRows).distinct().toList();
@@ -155,7 +154,7 @@ final class PostgresCatalog implements Catalog {
         publication.allTables()
             || !relations.keySet().containsAll(publication.memberships().keySet());
     return relations.containsKey(oid)
-        || (wholesale && names.entries().stream().anyMatch(entry -> entry.oid() == oid));
+        || (wholesale && names.entries().stream().anyMatch(entry -> entry.id() == oid));
   }
 
   @Override
@@ -185,36 +184,8 @@ final class PostgresCatalog implements Catalog {
 
   @Override
   public List<Column> describe(Lookup lookup) throws InvalidLookup {
-    List<Column> columns = new ArrayList<>();
-    String refusal =
-        sql.with(
-            connection -> {
-              try (PreparedStatement statement = connection.prepareStatement(lookup.sql())) {
-                ResultSetMetaData result = statement.getMetaData();
-                for (int i = 1; result != null && i <= result.getColumnCount(); i++) {
-                  columns.add(
-                      new Column(
-                          result.getColumnLabel(i), types.named(result.getColumnTypeName(i))));
-                }
-                return "";
-              } catch (SQLException e) {
-                if (connection.isClosed()) {
-                  throw e;
-                }
-                return Sql.messageOf(e);
-              }
-            });
-    if (!refusal.isEmpty()) {
-      throw new InvalidLookup("the database rejects this lookup: " + refusal);
-    }
-    Set<String> seen = new HashSet<>();
-    for (Column column : columns) {
-      if (!seen.add(column.name().toLowerCase(Locale.ROOT))) {
-        throw new InvalidLookup(
-            "this lookup returns two columns named \"" + column.name() + "\"; rename one with AS");
-      }
-    }
-    return columns;
+    return JdbcLookups.describe(
+        sql, lookup, (result, i) -> types.named(result.getColumnTypeName(i)));
   }
 
   @Override

@@ -5,6 +5,7 @@ import dev.unstale.source.ChangeLog;
 import dev.unstale.source.ChangeStream;
 import dev.unstale.source.SourceException;
 import dev.unstale.source.Transaction;
+import dev.unstale.source.jdbc.Sql;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -37,7 +38,7 @@ final class PostgresLog implements ChangeLog {
   @Override
   public Transaction now() {
     long end = Lsn.parse(sql.text("SELECT pg_current_wal_insert_lsn()")).value();
-    return new Transaction(PostgresWitness.NO_ID, new Lsn(end - 1, 0), 0);
+    return new Transaction(PostgresWitness.NO_ID, new Lsn(end - 1, 0), 0, false);
   }
 
   @Override
@@ -108,7 +109,7 @@ final class PostgresLog implements ChangeLog {
 
   @Override
   public String unbindStatement() {
-    return "COMMENT ON PUBLICATION " + Sql.quote(name) + " IS NULL";
+    return "COMMENT ON PUBLICATION " + Pg.quote(name) + " IS NULL";
   }
 
   @Override
@@ -124,7 +125,7 @@ final class PostgresLog implements ChangeLog {
       dropped.accept("the replication slot " + name);
     }
     if (!sql.list("SELECT 1 FROM pg_publication WHERE pubname = ?", row -> true, name).isEmpty()) {
-      sql.execute("DROP PUBLICATION " + Sql.quote(name));
+      sql.execute("DROP PUBLICATION " + Pg.quote(name));
       dropped.accept("the publication " + name);
     }
   }

@@ -5,10 +5,10 @@ import dev.unstale.source.ChangeStream;
 import dev.unstale.source.Position;
 import dev.unstale.source.SourceException;
 import dev.unstale.source.debezium.PostgresEngine;
+import dev.unstale.source.jdbc.ClockSkew;
+import dev.unstale.source.jdbc.Sql;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.Properties;
 import java.util.Set;
 import java.util.UUID;
@@ -125,7 +125,7 @@ final class PostgresStream implements ChangeStream {
   }
 
   private boolean countsAsStandby() {
-    return sql.one(COUNTS_AS_STANDBY, row -> row.getBoolean(1));
+    return sql.holds(COUNTS_AS_STANDBY);
   }
 
   @Override
@@ -135,11 +135,7 @@ final class PostgresStream implements ChangeStream {
 
   @Override
   public long beat() {
-    long asked = micros();
-    long databaseTime =
-        sql.one(
-            "SELECT (extract(epoch FROM clock_timestamp()) * 1e6)::bigint", row -> row.getLong(1));
-    skew.add(asked, databaseTime, micros());
+    skew.measure(sql, "SELECT (extract(epoch FROM clock_timestamp()) * 1e6)::bigint");
     Slot.State state =
         slot.state()
             .filter(Slot.State::active)
@@ -157,10 +153,6 @@ final class PostgresStream implements ChangeStream {
     // This also gives the slot something to confirm while only other tables are written.
     sql.text("SELECT pg_logical_emit_message(true, ?, int8send(?))", heartbeatPrefix, ++beats);
     return beats;
-  }
-
-  private static long micros() {
-    return ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
   }
 
   @Override

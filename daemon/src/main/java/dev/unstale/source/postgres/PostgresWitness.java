@@ -1,9 +1,9 @@
 package dev.unstale.source.postgres;
 
-import dev.unstale.source.Identity;
 import dev.unstale.source.SourceException;
 import dev.unstale.source.Transaction;
 import dev.unstale.source.Witness;
+import dev.unstale.source.jdbc.Sql;
 import java.util.Arrays;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -25,18 +25,16 @@ final class PostgresWitness implements Witness {
     return new PostgresWitness(server.connect(), false);
   }
 
-  static Witness ofReplica(Server server, Identity primary) {
+  static Witness ofReplica(Server server, String origin) {
     Sql sql = server.connect();
-    try {
-      if (!sql.text(PostgresConnection.ORIGIN).equals(primary.origin())) {
-        throw new SourceException(
-            server + " is not a physical replica of the database; check --replica", true);
-      }
-      return new PostgresWitness(sql, true);
-    } catch (SourceException e) {
-      sql.close();
-      throw e;
-    }
+    return sql.orClose(
+        () -> {
+          if (!sql.text(PostgresConnection.ORIGIN).equals(origin)) {
+            throw new SourceException(
+                server + " is not a physical replica of the database; check --replica", true);
+          }
+          return new PostgresWitness(sql, true);
+        });
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.unstale.source.postgres;
 
+import dev.unstale.source.jdbc.Sql;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -2,6 +2,8 @@ package dev.unstale.source.postgres;
 
 import dev.unstale.mapping.Column;
 import dev.unstale.mapping.Table;
+import dev.unstale.source.jdbc.Sql;
+import dev.unstale.source.jdbc.TableNames;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -45,7 +47,7 @@ record Relation(
   /** These tables and all their descendants. It takes no lock on them. */
   static Map<Long, Relation> read(Sql sql, Collection<Long> roots) {
     long[] oids =
-        Sql.array(
+        Pg.array(
             sql.list(
                 """
                 WITH RECURSIVE tree AS (
@@ -53,7 +55,7 @@ record Relation(
                   UNION SELECT inhrelid FROM pg_inherits JOIN tree ON inhparent = tree.oid)
                 SELECT oid FROM tree""",
                 row -> row.getLong(1),
-                (Object) Sql.array(roots)));
+                (Object) Pg.array(roots)));
     Map<Long, List<Attribute>> attributes = attributes(sql, oids);
     // ATTACH PARTITION and INHERIT update each column's catalog row, whereas CREATE TABLE writes
     // them in the same command as the system columns' rows.
@@ -79,8 +81,8 @@ record Relation(
                     row.getBoolean(5),
                     row.getLong(6),
                     row.getString(7).charAt(0),
-                    Set.copyOf(Sql.texts(row, 8)),
-                    Sql.texts(row, 9).stream().map(Long::valueOf).toList(),
+                    Set.copyOf(Pg.texts(row, 8)),
+                    Pg.texts(row, 9).stream().map(Long::valueOf).toList(),
                     row.getString(10),
                     row.getBoolean(11),
                     attributes.getOrDefault(row.getLong(1), List.of())),
@@ -115,7 +117,7 @@ record Relation(
     return kind != 'p';
   }
 
-  Table asTable(TableNames.Entry name, Types types) {
+  Table asTable(TableNames.Entry<Long> name, Types types) {
     return new Table(
         name.schema(),
         name.name(),

@@ -1,7 +1,6 @@
 package dev.unstale.source.postgres;
 
-import java.sql.DriverManager;
-import java.sql.SQLException;
+import dev.unstale.source.jdbc.Sql;
 import java.time.Duration;
 import java.util.Properties;
 import java.util.stream.Collectors;
@@ -37,12 +36,8 @@ record Server(String host, int port, String database, Properties given) {
   }
 
   Sql connect(String... settings) {
-    try {
-      return new Sql(
-          DriverManager.getConnection("jdbc:postgresql://" + this, properties(settings)));
-    } catch (SQLException e) {
-      throw Sql.translate(e);
-    }
+    return Sql.connect(
+        new org.postgresql.Driver(), "jdbc:postgresql://" + this, properties(settings));
   }
 
   @Override

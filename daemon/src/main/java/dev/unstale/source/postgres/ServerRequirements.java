@@ -3,6 +3,8 @@ package dev.unstale.source.postgres;
 import dev.unstale.source.Requirement;
 import dev.unstale.source.Requirement.Effect;
 import dev.unstale.source.SourceException;
+import dev.unstale.source.jdbc.Sql;
+import dev.unstale.source.jdbc.TableNames;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -56,7 +58,7 @@ final class ServerRequirements {
       // The limit binds every slot, so it is ours to set only while there are no others.
       boolean ours =
           otherSlots == 0
-              && holds(
+              && sql.holds(
                   "SELECT has_parameter_privilege('max_slot_wal_keep_size', 'ALTER SYSTEM') AND coalesce(current_setting('allow_alter_system', true), 'on') = 'on'");
       unmet.add(
           ours
@@ -71,42 +73,40 @@ final class ServerRequirements {
   }
 
   private List<Requirement> ofRole() {
-    if (!holds("SELECT EXISTS (SELECT FROM pg_roles WHERE rolname = ?)", role)) {
+    if (!sql.holds("SELECT EXISTS (SELECT FROM pg_roles WHERE rolname = ?)", role)) {
       throw new SourceException(
           "the database has no role \""
               + role
               + "\"; run CREATE ROLE "
-              + Sql.quote(role)
+              + Pg.quote(role)
               + " LOGIN PASSWORD '…'",
           true);
     }
     // Amazon RDS grants replication through a role of its own.
-    boolean rds = holds("SELECT to_regrole('rds_replication') IS NOT NULL");
-    if (holds(
+    boolean rds = sql.holds("SELECT to_regrole('rds_replication') IS NOT NULL");
+    if (sql.holds(
         "SELECT rolsuper OR rolreplication OR coalesce(pg_has_role(oid, to_regrole('rds_replication'), 'MEMBER'), false) FROM pg_roles WHERE rolname = ?",
         role)) {
       return List.of();
     }
     String grant =
         rds
-            ? "GRANT rds_replication TO " + Sql.quote(role)
-            : "ALTER ROLE " + Sql.quote(role) + " REPLICATION";
+            ? "GRANT rds_replication TO " + Pg.quote(role)
+            : "ALTER ROLE " + Pg.quote(role) + " REPLICATION";
     return List.of(
         new Requirement(Effect.NO_STREAM, "the user " + role + " may not read the log", grant));
   }
 
   /** What the daemon's user lacks to read every row of a table that a lookup names. */
-  List<Requirement> toRead(TableNames.Entry table) {
-    String name = Sql.quote(table.schema()) + "." + Sql.quote(table.name());
+  List<Requirement> toRead(TableNames.Entry<Long> table) {
+    String name = Pg.quote(table.schema()) + "." + Pg.quote(table.name());
     List<String> grants = new ArrayList<>();
-    if (!holds("SELECT has_schema_privilege(?, ?, 'USAGE')", role, table.schema())) {
-      grants.add("GRANT USAGE ON SCHEMA " + Sql.quote(table.schema()) + " TO " + Sql.quote(role));
+    if (!sql.holds("SELECT has_schema_privilege(?, ?, 'USAGE')", role, table.schema())) {
+      grants.add("GRANT USAGE ON SCHEMA " + Pg.quote(table.schema()) + " TO " + Pg.quote(role));
     }
-    if (!holds(
-        "SELECT coalesce(has_any_column_privilege(?, ?::oid, 'SELECT'), true)",
-        role,
-        table.oid())) {
-      grants.add("GRANT SELECT ON " + name + " TO " + Sql.quote(role));
+    if (!sql.holds(
+        "SELECT coalesce(has_any_column_privilege(?, ?::oid, 'SELECT'), true)", role, table.id())) {
+      grants.add("GRANT SELECT ON " + name + " TO " + Pg.quote(role));
     }
     List<Requirement> unmet = new ArrayList<>();
     if (!grants.isEmpty()) {
@@ -116,11 +116,11 @@ final class ServerRequirements {
               "the user " + role + " may not read " + table.qualified(),
               grants));
     }
-    if (holds(
+    if (sql.holds(
         """
         SELECT EXISTS (SELECT FROM pg_class c, pg_roles r WHERE c.oid = ?::oid AND rolname = ? AND relrowsecurity
                        AND NOT (rolsuper OR rolbypassrls OR pg_has_role(r.oid, relowner, 'USAGE') AND NOT relforcerowsecurity))""",
-        table.oid(),
+        table.id(),
         role)) {
       unmet.add(
           new Requirement(
@@ -130,7 +130,7 @@ final class ServerRequirements {
                   + " from the user "
                   + role
                   + "; if it may see them all, run ALTER ROLE "
-                  + Sql.quote(role)
+                  + Pg.quote(role)
                   + " BYPASSRLS"));
     }
     return unmet;
@@ -138,9 +138,5 @@ final class ServerRequirements {
 
   private String setting(String name) {
     return sql.text("SELECT current_setting(?)", name);
-  }
-
-  private boolean holds(String query, Object... parameters) {
-    return sql.one(query, row -> row.getBoolean(1), parameters);
   }
 }

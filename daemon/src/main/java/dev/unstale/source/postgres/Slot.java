@@ -1,6 +1,7 @@
 package dev.unstale.source.postgres;
 
 import dev.unstale.source.SourceException;
+import dev.unstale.source.jdbc.Sql;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.Duration;

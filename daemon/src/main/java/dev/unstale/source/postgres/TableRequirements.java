@@ -31,7 +31,7 @@ final class TableRequirements {
   }
 
   List<Requirement> ofPublication() {
-    String name = Sql.quote(publication.name());
+    String name = Pg.quote(publication.name());
     boolean generated = version >= GENERATED_COLUMNS;
     if (!publication.exists()) {
       String options = generated ? " WITH (publish_generated_columns = stored)" : "";
@@ -135,7 +135,7 @@ final class TableRequirements {
   }
 
   private Requirement publish(Relation table, boolean publishable) {
-    String alter = "ALTER PUBLICATION " + Sql.quote(publication.name());
+    String alter = "ALTER PUBLICATION " + Pg.quote(publication.name());
     List<String> statements = new ArrayList<>();
     if (publication.narrowed().contains(table.oid())) {
       statements.add(alter + " DROP TABLE ONLY " + table.sqlName());

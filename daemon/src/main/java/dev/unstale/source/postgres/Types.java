@@ -2,6 +2,7 @@ package dev.unstale.source.postgres;
 
 import dev.unstale.mapping.SqlType;
 import dev.unstale.mapping.SqlType.Kind;
+import dev.unstale.source.jdbc.Sql;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -56,7 +57,7 @@ final class Types {
                     row.getString(3).charAt(0),
                     row.getLong(4),
                     row.getLong(5),
-                    Sql.texts(row, 6)))
+                    Pg.texts(row, 6)))
         .forEach(
             entry -> {
               byOid.put(entry.oid(), entry);

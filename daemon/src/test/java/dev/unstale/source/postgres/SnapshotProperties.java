@@ -26,7 +26,7 @@ class SnapshotProperties {
         runningAges.stream()
             .map(each -> Long.toString(xmax - each))
             .collect(Collectors.joining(","));
-    Transaction logged = new Transaction((xmax - age) & 0xFFFF_FFFFL, new Lsn(0, 0), 0);
+    Transaction logged = new Transaction((xmax - age) & 0xFFFF_FFFFL, new Lsn(0, 0), 0, false);
 
     boolean shown = PostgresWitness.snapshot((xmax - 30) + ":" + xmax + ":" + running).test(logged);
 

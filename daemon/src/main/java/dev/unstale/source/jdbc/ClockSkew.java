@@ -1,18 +1,30 @@
-package dev.unstale.source.postgres;
+package dev.unstale.source.jdbc;
 
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
 
 /** How far the database's clock is ahead of ours, by the quickest of the recent round trips. */
-final class ClockSkew {
+public final class ClockSkew {
   private static final int SAMPLES = 30;
 
   private final Deque<Sample> samples = new ArrayDeque<>();
   private volatile long micros;
 
   private record Sample(long roundTrip, long skew) {}
+
+  /** Takes a sample with a query for the database's time, in microseconds since the epoch. */
+  public void measure(Sql sql, String query) {
+    long asked = now();
+    long databaseTime = sql.one(query, row -> row.getLong(1));
+    add(asked, databaseTime, now());
+  }
+
+  private static long now() {
+    return java.time.temporal.ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
+  }
 
   /** All three are in microseconds since the epoch. */
   void add(long asked, long databaseTime, long answered) {
@@ -25,7 +37,7 @@ final class ClockSkew {
     micros = Math.abs(best.skew()) <= best.roundTrip() / 2 ? 0 : best.skew();
   }
 
-  long micros() {
+  public long micros() {
     return micros;
   }
 }

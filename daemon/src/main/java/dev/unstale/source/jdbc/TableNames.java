@@ -1,4 +1,4 @@
-package dev.unstale.source.postgres;
+package dev.unstale.source.jdbc;
 
 import dev.unstale.mapping.Spelling;
 import java.util.ArrayList;
@@ -10,26 +10,22 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Every table's name, to find the one that a mapping means. */
-final class TableNames {
-  private final List<Entry> entries;
-  private final Map<String, List<Entry>> byFoldedName = new HashMap<>();
+public final class TableNames<I> {
+  private final List<Entry<I>> entries;
+  private final Map<String, List<Entry<I>>> byFoldedName = new HashMap<>();
 
   /**
-   * @param kind {@code pg_class.relkind}
-   * @param visible whether the search path finds it without its schema
+   * A table, or something that looks like one.
+   *
+   * @param visible whether a query finds it without its schema
    */
-  record Entry(
-      long oid, String schema, String name, char kind, boolean visible, boolean partition) {
-    boolean isTable() {
-      return kind == 'r' || kind == 'p';
-    }
-
-    String qualified() {
+  public record Entry<I>(I id, String schema, String name, boolean isTable, boolean visible) {
+    public String qualified() {
       return schema + "." + name;
     }
 
     /** The name that a mapping would use. */
-    String shortest() {
+    public String shortest() {
       return visible ? name : qualified();
     }
 
@@ -38,23 +34,9 @@ final class TableNames {
     }
   }
 
-  TableNames(Sql sql) {
-    this.entries =
-        sql.list(
-            """
-            SELECT c.oid, nspname, relname, relkind, pg_table_is_visible(c.oid), relispartition
-            FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
-            WHERE relkind IN ('r', 'p', 'v', 'm', 'f') AND nspname !~ '^pg_' AND nspname <> 'information_schema'
-            ORDER BY nspname, relname""",
-            row ->
-                new Entry(
-                    row.getLong(1),
-                    row.getString(2),
-                    row.getString(3),
-                    row.getString(4).charAt(0),
-                    row.getBoolean(5),
-                    row.getBoolean(6)));
-    for (Entry entry : entries) {
+  public TableNames(List<Entry<I>> entries) {
+    this.entries = List.copyOf(entries);
+    for (Entry<I> entry : entries) {
       entry
           .spellings()
           .forEach(
@@ -63,24 +45,28 @@ final class TableNames {
     }
   }
 
-  static String fold(String name) {
-    return name.replace("\"", "").toLowerCase(Locale.ROOT);
+  public static String unquoted(String name) {
+    return name.replace("\"", "").replace("`", "");
   }
 
-  List<Entry> entries() {
+  public static String fold(String name) {
+    return unquoted(name).toLowerCase(Locale.ROOT);
+  }
+
+  public List<Entry<I>> entries() {
     return entries;
   }
 
   /** An exact match, or else the only one that differs by case or quotes. */
-  Optional<Entry> find(String name) {
-    List<Entry> alike = byFoldedName.getOrDefault(fold(name), List.of());
-    return Stream.of(name, name.replace("\"", ""))
+  public Optional<Entry<I>> find(String name) {
+    List<Entry<I>> alike = byFoldedName.getOrDefault(fold(name), List.of());
+    return Stream.of(name, unquoted(name))
         .flatMap(exact -> alike.stream().filter(entry -> entry.spellings().anyMatch(exact::equals)))
         .findFirst()
         .or(() -> alike.size() == 1 ? Optional.of(alike.get(0)) : Optional.empty());
   }
 
-  String whyNoTable(String name) {
+  public String whyNoTable(String name) {
     if (find(name).isPresent()) {
       return name
           + " is a view or a foreign table, whose changes are not logged; map the tables behind it";

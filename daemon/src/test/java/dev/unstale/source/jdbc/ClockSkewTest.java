@@ -1,4 +1,4 @@
-package dev.unstale.source.postgres;
+package dev.unstale.source.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
