@@ -11,6 +11,7 @@ import java.util.regex.Pattern;
 
 /** A rule's read-only query. */
 public final class Lookup {
+  private static final int MAX_LENGTH = 10_000;
   private static final String NAME = "\"(?:[^\"]|\"\")*+\"|[\\p{L}_][\\p{L}\\p{N}_$]*+";
   private static final Pattern NAME_PART = Pattern.compile(NAME + "|`[^`]*+`");
 
@@ -41,6 +42,10 @@ public final class Lookup {
 
   /** Throws InvalidExpression unless the text is one SELECT. */
   static Lookup parse(String text, Place place) {
+    if (text.length() > MAX_LENGTH) {
+      throw new InvalidExpression(
+          "the lookup is longer than " + MAX_LENGTH + " characters; shorten it");
+    }
     var jdbc = new StringBuilder();
     // What JSqlParser sees: the same structure, without the tokens that it reads wrongly.
     var outline = new StringBuilder();

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -103,6 +104,14 @@ class MappingsTest {
   }
 
   @Test
+  void aControlCharacterIsPlacedAndNamed() {
+    assertThat(problems(file("unlink: a\u0001b")))
+        .containsExactly(
+            "m.yaml:3:14: YAML does not allow the character U+0001; save the file as UTF-8, and"
+                + " write a control character as \"\\u0001\" in double quotes");
+  }
+
+  @Test
   void aliasesAndNestingAreBounded() {
     var bomb = new StringBuilder("x-0: &a0 [x, x, x, x, x, x, x, x, x, x]\n");
     for (int i = 1; i < 9; i++) {
@@ -116,6 +125,24 @@ class MappingsTest {
         .containsExactly("m.yaml:1:34: values nest more than 32 deep; flatten them");
     assertThat(problems("#".repeat(Mappings.MAX_FILE_BYTES + 1)))
         .containsExactly("m.yaml:1:1: the file is larger than 4 MiB; split it");
+  }
+
+  @Test
+  @Timeout(10)
+  void theWorkThatAnExpressionTakesIsBounded() {
+    String cases = "CASE ".repeat(30) + "a" + " WHEN 1 THEN 1 WHEN 2 THEN 2 END".repeat(30);
+    String separators = "concat_ws(".repeat(10) + "a" + ", a, a, a, a, a, a)".repeat(10);
+
+    for (String expression : List.of(cases, separators, "a" + "+a".repeat(990))) {
+      assertThat(problems(file("unlink: k${" + expression + "}")))
+          .containsExactly(
+              "m.yaml:3:16: the expression is too complex; simplify it, or split the rule");
+    }
+    assertThat(problems(file("unlink: k${a" + "+a".repeat(1000) + "}")))
+        .containsExactly(
+            "m.yaml:3:16: the expression is longer than 2000 characters; split the rule");
+    assertThat(problems(file("unlink: k\nlookup: SELECT 1" + ", 1".repeat(4000))))
+        .containsExactly("m.yaml:4:13: the lookup is longer than 10000 characters; shorten it");
   }
 
   @Test

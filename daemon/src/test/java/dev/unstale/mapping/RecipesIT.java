@@ -29,7 +29,7 @@ class RecipesIT {
   /** Debian 12's Django is older than Django's own Redis backend, and needs django-redis. */
   private static final Program DJANGO =
       new Program(
-          "django-redis",
+          "django_redis",
           "python3",
           List.of("python3-django", "python3-django-redis"),
           List.of("django", "django-redis"),

@@ -123,7 +123,7 @@ final class Functions {
   private static Expression concatWs(Expression separator, List<Expression> parts) {
     parts.forEach(Conversions::requirePrintable);
     return Expression.text(
-        Shapes.joined(separator.shape(), parts.stream().map(Expression::shape).toList()),
+        new Shape.Joined(separator.shape(), parts.stream().map(Expression::shape).toList()),
         row -> {
           String between = separator.evaluate(row);
           if (between == null) {

@@ -191,6 +191,37 @@ public sealed interface Shape {
     }
   }
 
+  /** Any of the parts, in order, with the separator between those that are there. */
+  record Joined(Shape separator, List<Shape> parts) implements Shape {
+    @Override
+    public BitSet advance(String text, BitSet starts, boolean wide) {
+      var ends = new BitSet();
+      for (Shape part : parts) {
+        var next = (BitSet) starts.clone();
+        next.or(separator.advance(text, ends, wide));
+        ends.or(part.advance(text, next, wide));
+      }
+      ends.or(starts);
+      return ends;
+    }
+
+    @Override
+    public int colons() {
+      long between = (long) separator.colons() * (parts.size() - 1);
+      return (int) Math.min(UNBOUNDED, between + new Sequence(parts).colons());
+    }
+
+    @Override
+    public boolean hasFreeText() {
+      return separator.hasFreeText() || new Sequence(parts).hasFreeText();
+    }
+
+    @Override
+    public String toString() {
+      return parts.stream().map(Shape::toString).collect(Collectors.joining(separator.toString()));
+    }
+  }
+
   /** A shape with a short form for people. */
   record Labelled(String label, Shape shape) implements Shape {
     @Override

@@ -11,7 +11,6 @@ import dev.unstale.mapping.expression.Shape.Run;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Collectors;
 
 /** What each type can print. */
 public final class Shapes {
@@ -97,21 +96,6 @@ public final class Shapes {
       pieces.add(new Labelled("[:<text>]", optional(COLON, TEXT)));
     }
     return sequence(pieces);
-  }
-
-  /** The parts that are not NULL, with the separator between them. */
-  static Shape joined(Shape separator, List<Shape> parts) {
-    var options = new ArrayList<Shape>(List.of(new Literal("")));
-    for (int first = 0; first < parts.size(); first++) {
-      var pieces = new ArrayList<>(List.of(parts.get(first)));
-      for (Shape part : parts.subList(first + 1, parts.size())) {
-        pieces.add(optional(separator, part));
-      }
-      options.add(sequence(pieces));
-    }
-    String label =
-        parts.stream().map(Shape::toString).collect(Collectors.joining(separator.toString()));
-    return new Labelled(label, Shape.choice(options));
   }
 
   static Shape named(String name, Shape shape) {

@@ -44,7 +44,7 @@ public final class SqlParser {
     try {
       return new TablesNamesFinder<Void>()
           .getTables(statement).stream().map(Quotes::reveal).collect(Collectors.toSet());
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | StackOverflowError e) {
       throw new InvalidExpression("cannot tell which tables this lookup reads; simplify it");
     }
   }

@@ -165,6 +165,10 @@ public final class Yaml {
       problems.accept(
           new Problem(place, "YAML reads a leading ! as a tag; put the value in quotes"));
     }
+    if (event.isPlain() && !text.isEmpty() && "“”‘’".indexOf(text.charAt(0)) >= 0) {
+      problems.accept(
+          new Problem(place, "a curly quote would become part of the value; use a straight \""));
+    }
     Mark end = event.getEndMark().orElseThrow();
     int width = text.codePointCount(0, text.length()) + (event.isPlain() ? 0 : 2);
     boolean verbatim =
