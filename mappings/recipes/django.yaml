@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=../mappings.schema.json
 #
-# Django 6.0, with its own RedisCache backend or with django-redis.
+# Django 6.0 with its own RedisCache backend, or Django 3.2 with django-redis 5.2.
 #
 #   cache.get_or_set(f"product:{pk}", …)           :1:product:7
 #   {% cache 600 sidebar product.id %}             :1:template.cache.sidebar.<md5 of "7:">

@@ -32,7 +32,7 @@ class RecipesIT {
           "django_redis",
           "python3",
           List.of("python3-django", "python3-django-redis"),
-          List.of("django", "django-redis"),
+          List.of("django=6.0", "django-redis"),
           python -> attempt(python, "-c", "import django, django_redis").exitCode() == 0);
 
   @AutoClose private static final Postgres SERVER = Postgres.start();
