@@ -58,13 +58,6 @@ public final class Programs {
           List.of("nodejs", "npm"),
           List.of("nodejs"),
           node -> Files.exists(node.resolveSibling("npm")) && majorVersion(node) >= 18);
-  private static final Program DJANGO =
-      new Program(
-          "django",
-          "python3",
-          List.of("python3-django", "python3-redis", "python3-psycopg2"),
-          List.of("django", "redis-py", "psycopg2"),
-          python -> output(python, "-c", "import django, redis, psycopg2").isPresent());
 
   private static final Map<String, Optional<Path>> FOUND = new HashMap<>();
 
@@ -86,11 +79,6 @@ public final class Programs {
   /** node, with npm beside it. */
   public static Path node() {
     return find(NODE);
-  }
-
-  /** A python3 that can import django, redis and psycopg2. */
-  public static Path pythonWithDjango() {
-    return find(DJANGO);
   }
 
   /** The program's executable. Fails, naming the command to run, if it cannot be had. */
