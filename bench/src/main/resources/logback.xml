@@ -7,6 +7,7 @@
   </appender>
   <!-- Servers die on purpose here, and each attempt to reconnect would be a warning. -->
   <logger name="io.lettuce" level="OFF"/>
+  <logger name="io.netty.util.concurrent" level="OFF"/>
   <root level="WARN">
     <appender-ref ref="errors"/>
   </root>

@@ -80,7 +80,7 @@ enum Fault {
       case FAIL_OVER_DATABASE -> site.failOverDatabase(moment);
       case CUT_DATABASE_LINK, CUT_CACHE_LINK -> link.cut();
       case STALL_DATABASE_LINK, STALL_CACHE_LINK -> during(link::stall, length, link::resume);
-      case SILENCE_DATABASE_LINK, SILENCE_CACHE_LINK -> link.blackhole();
+      case SILENCE_DATABASE_LINK, SILENCE_CACHE_LINK -> site.silence(link, length);
       case PAUSE_CACHE -> during(site.cache()::pause, length, site.cache()::resume);
       case REWIND_CACHE -> during(site.cache().redis()::save, length, site.cache()::restart);
       case RESTART_CACHE -> during(site.cache()::kill, moment, site.cache()::restart);

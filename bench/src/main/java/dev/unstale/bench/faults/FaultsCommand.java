@@ -17,7 +17,7 @@ import picocli.CommandLine.Option;
     description = "Looks for stale keys after faults under load.",
     showDefaultValues = true)
 public final class FaultsCommand implements Callable<Integer> {
-  private static final int CONTROL_ROUNDS = 6;
+  private static final int CONTROL_ROUNDS = 12;
 
   @Option(names = "--seed", description = "Fixes the transactions and the faults.")
   long seed = 1;

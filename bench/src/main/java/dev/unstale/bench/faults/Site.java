@@ -24,10 +24,12 @@ final class Site implements AutoCloseable {
   private volatile Valkey cache = Valkey.start();
   private final Proxy databaseLink = Proxy.to(database.port());
   private final Proxy cacheLink = Proxy.to(cache.port());
+  private final Pipeline pipeline;
   private final Contender contender;
   private final List<String> incidents = new CopyOnWriteArrayList<>();
 
   Site(Pipeline pipeline) {
+    this.pipeline = pipeline;
     Products.create(database, Shop.LAST_ID);
     database.sql("CREATE INDEX ON products (category_id)");
     contender =
@@ -71,6 +73,17 @@ final class Site implements AutoCloseable {
     if (!contender.isAlive()) {
       incident("it exited by itself");
       contender.launch();
+    }
+  }
+
+  /**
+   * The daemon must notice by itself. A baseline would hang for good, so its link is cut for it.
+   */
+  void silence(Proxy link, Duration length) {
+    link.blackhole();
+    if (pipeline != Pipeline.UNSTALE) {
+      pass(length);
+      link.cut();
     }
   }
 
