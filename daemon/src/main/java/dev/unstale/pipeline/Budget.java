@@ -6,7 +6,7 @@ import java.time.Duration;
 final class Budget {
   private final long limit;
   private long used;
-  private long lastFreed = System.nanoTime();
+  private long unmovedSince = System.nanoTime();
   private boolean closed;
 
   Budget(long limit) {
@@ -14,12 +14,15 @@ final class Budget {
   }
 
   synchronized void take(long bytes) {
+    if (used <= limit) {
+      unmovedSince = System.nanoTime();
+    }
     used += bytes;
   }
 
   synchronized void free(long bytes) {
     used -= bytes;
-    lastFreed = System.nanoTime();
+    unmovedSince = System.nanoTime();
     if (used <= limit) {
       notifyAll();
     }
@@ -39,8 +42,9 @@ final class Budget {
     return used > limit / 2;
   }
 
-  synchronized Duration sinceFreed() {
-    return Duration.ofNanos(System.nanoTime() - lastFreed);
+  /** How long it has been spent without any of it being freed. */
+  synchronized Duration spentFor() {
+    return Duration.ofNanos(System.nanoTime() - unmovedSince);
   }
 
   synchronized void close() {

@@ -35,7 +35,7 @@ final class Overflow {
       return;
     }
     boolean stalled =
-        budget.sinceFreed().compareTo(STALLED) > 0 && !repeats.hasAnyDueWithin(WORTH_WAITING);
+        budget.spentFor().compareTo(STALLED) > 0 && !repeats.progressesWithin(WORTH_WAITING);
     if (stalled || oldest.isStuck()) {
       shed(
           batch -> budget.isHalfSpent() && (stalled || batch.isStuck()),

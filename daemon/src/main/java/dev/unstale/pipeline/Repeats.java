@@ -26,6 +26,10 @@ import java.util.function.Consumer;
  */
 final class Repeats {
   private static final int MAX_COMMANDS = 2048;
+
+  /** A second of changes can fall due at once, and first passes must not queue behind them all. */
+  private static final int MAX_IN_FLIGHT = 32 * MAX_COMMANDS;
+
   private static final long RETRY = TimeUnit.MILLISECONDS.toNanos(500);
 
   /** A change that stayed hidden for this long has probably been cached again by now. */
@@ -35,6 +39,7 @@ final class Repeats {
       new PriorityQueue<>(Comparator.comparingLong(Repeat::due));
   private final Ledger ledger;
   private final Sender sender;
+  private int inFlight;
   private volatile long refusedUntil = System.nanoTime();
 
   /** Sends commands, and calls back on the passes' thread when they have been answered. */
@@ -106,7 +111,7 @@ final class Repeats {
     long now = System.nanoTime();
     List<Repeat> shared = new ArrayList<>();
     int size = 0;
-    while (!queue.isEmpty() && queue.element().due() <= now) {
+    while (!queue.isEmpty() && queue.element().due() <= now && inFlight < MAX_IN_FLIGHT) {
       Repeat repeat = queue.remove();
       if (repeat.commands().stream().anyMatch(command -> command.action().kind() == Kind.PURGE)) {
         send(List.of(repeat));
@@ -130,10 +135,12 @@ final class Repeats {
     repeats.forEach(repeat -> commands.addAll(repeat.commands()));
     Repeat first = repeats.get(0);
     boolean raise = repeats.stream().anyMatch(repeat -> repeat.batch().raiseCounters);
+    inFlight += commands.size();
     sender.send(
         commands,
         new Pass(first.stage(), first.batch().number, raise),
         outcome -> {
+          inFlight -= commands.size();
           for (Repeat repeat : repeats) {
             if (outcome.refused()) {
               retry(repeat.batch(), repeat.commands());
@@ -143,8 +150,10 @@ final class Repeats {
         });
   }
 
-  boolean hasAnyDueWithin(Duration time) {
-    return !queue.isEmpty() && queue.element().due() - System.nanoTime() < time.toNanos();
+  /** Whether a pass is on its way, or will be within this time. */
+  boolean progressesWithin(Duration time) {
+    return inFlight > 0
+        || (!queue.isEmpty() && queue.element().due() - System.nanoTime() < time.toNanos());
   }
 
   /** Whether writes are waiting for room in the cache. Any thread may ask. */

@@ -145,9 +145,8 @@ public final class Sql implements AutoCloseable {
             || state.equals("08004")
             || Set.of(1044, 1049).contains(error.getErrorCode());
     boolean tls =
-        state.startsWith("08")
-            && Stream.of("PKIX", "hostname", "support SSL", "not enabled", "certificate")
-                .anyMatch(message::contains);
+        Stream.of("PKIX", "hostname", "support SSL", "ssl not enabled", "certificate")
+            .anyMatch(message::contains);
     if (denied || tls) {
       return new SourceException(
           "the database refuses the connection: " + message + "; check its URL", true);
