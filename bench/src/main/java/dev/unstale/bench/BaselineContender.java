@@ -2,8 +2,8 @@ package dev.unstale.bench;
 
 import dev.unstale.bench.baseline.Baseline;
 import dev.unstale.testkit.Child;
-import dev.unstale.testkit.Postgres;
 import dev.unstale.testkit.Scratch;
+import dev.unstale.testkit.SqlDatabase;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -15,13 +15,20 @@ import org.jspecify.annotations.Nullable;
 final class BaselineContender implements Contender {
   private final Scratch folder = Scratch.create("baseline");
   private final ProcessBuilder command;
-  private final Supplier<Postgres> database;
+  private final Supplier<SqlDatabase> database;
+  private final Dialect dialect;
   private volatile @Nullable Child child;
 
   BaselineContender(
-      Pipeline pipeline, Rule rule, Supplier<Postgres> database, int databasePort, int cachePort) {
+      Pipeline pipeline,
+      Engine engine,
+      Rule rule,
+      Supplier<SqlDatabase> database,
+      int databasePort,
+      int cachePort) {
     this.database = database;
-    database.get().sql("CREATE PUBLICATION " + Baseline.NAME + " FOR TABLE products");
+    this.dialect = engine.dialect();
+    dialect.prepareForBaseline(database.get());
     command =
         new ProcessBuilder(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     List<String> words = command.directory(folder.path().toFile()).command();
@@ -37,7 +44,11 @@ final class BaselineContender implements Contender {
             Baseline.class.getName()));
     words.addAll(
         List.of(
-            pipeline.name(), rule.name(), String.valueOf(databasePort), String.valueOf(cachePort)));
+            pipeline.name(),
+            rule.name(),
+            String.valueOf(databasePort),
+            String.valueOf(cachePort),
+            engine.name()));
   }
 
   @Override
@@ -47,10 +58,7 @@ final class BaselineContender implements Contender {
 
   @Override
   public boolean isReady() {
-    return !database
-        .get()
-        .query("SELECT count(*) FROM pg_stat_replication WHERE state = 'streaming'")
-        .equals("0");
+    return dialect.isStreaming(database.get());
   }
 
   @Override

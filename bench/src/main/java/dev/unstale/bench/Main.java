@@ -3,7 +3,9 @@ package dev.unstale.bench;
 import dev.unstale.bench.faults.FaultsCommand;
 import dev.unstale.bench.speed.BulkCommand;
 import dev.unstale.bench.speed.MappingsCommand;
+import dev.unstale.bench.speed.PurgeCommand;
 import dev.unstale.bench.speed.SpeedCommand;
+import dev.unstale.bench.speed.TakeoverCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -17,6 +19,8 @@ import picocli.CommandLine.ScopeType;
       SpeedCommand.class,
       MappingsCommand.class,
       BulkCommand.class,
+      PurgeCommand.class,
+      TakeoverCommand.class,
       FaultsCommand.class
     })
 public final class Main {

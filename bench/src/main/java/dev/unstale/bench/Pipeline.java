@@ -1,6 +1,6 @@
 package dev.unstale.bench;
 
-import dev.unstale.testkit.Postgres;
+import dev.unstale.testkit.SqlDatabase;
 import java.util.Locale;
 import java.util.function.Supplier;
 
@@ -16,13 +16,13 @@ public enum Pipeline {
 
   /** Sets the database up for this pipeline, which reaches both servers through the given ports. */
   public Contender prepare(
-      Rule rule, Supplier<Postgres> database, int databasePort, int cachePort) {
+      Engine engine, Rule rule, Supplier<SqlDatabase> database, int databasePort, int cachePort) {
     return this == UNSTALE
         ? DaemonContender.of(
-            "postgresql://postgres@127.0.0.1:" + databasePort + "/postgres",
+            database.get().url().replace(":" + database.get().port(), ":" + databasePort),
             "redis://127.0.0.1:" + cachePort,
             rule.mappings())
-        : new BaselineContender(this, rule, database, databasePort, cachePort);
+        : new BaselineContender(this, engine, rule, database, databasePort, cachePort);
   }
 
   @Override

@@ -67,6 +67,11 @@ public final class MySql implements SqlDatabase {
     return copy;
   }
 
+  /** Starts another server from a copy of this one's files, as they are at this moment. */
+  public MySql copy() {
+    return new MySql(server.copy(), database, true);
+  }
+
   @Override
   public void promote() {
     sql("STOP REPLICA; RESET REPLICA ALL; SET GLOBAL read_only = OFF");

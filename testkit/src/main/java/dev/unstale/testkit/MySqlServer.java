@@ -1,5 +1,7 @@
 package dev.unstale.testkit;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.unstale.testkit.MySql.Flavour;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,6 +40,26 @@ final class MySqlServer implements AutoCloseable {
     Attempt.run(() -> Scratch.copy(template(flavour), server.folder.path().resolve("data")));
     server.launch();
     return server;
+  }
+
+  MySqlServer copy() {
+    MySqlServer copy = new MySqlServer(flavour, options);
+    Path data = copy.folder.path().resolve("data");
+    Job running = requireNonNull(job);
+    running.signal("STOP");
+    try {
+      Attempt.run(() -> Scratch.copy(folder.path().resolve("data"), data));
+    } finally {
+      running.signal("CONT");
+    }
+    forgetUuid(data);
+    copy.launch();
+    return copy;
+  }
+
+  /** Each copy of a data directory must make a UUID for itself. */
+  private static void forgetUuid(Path data) {
+    Attempt.run(() -> Files.deleteIfExists(data.resolve("auto.cnf")));
   }
 
   void launch() {
@@ -95,8 +117,7 @@ final class MySqlServer implements AutoCloseable {
             command.addAll(List.of("--auth-root-authentication-method=normal", "--skip-test-db"));
           }
           Child.start(new ProcessBuilder(command), home.resolve("log")).complete(command.get(0));
-          // It holds the server's UUID, which each copy must make for itself.
-          Attempt.run(() -> Files.deleteIfExists(home.resolve("data/auto.cnf")));
+          forgetUuid(home.resolve("data"));
           return home.resolve("data");
         });
   }

@@ -2,6 +2,7 @@ package dev.unstale.bench.baseline;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.unstale.bench.Engine;
 import dev.unstale.bench.Rule;
 import dev.unstale.testkit.Attempt;
 import io.debezium.engine.DebeziumEngine;
@@ -15,9 +16,9 @@ final class Stock {
 
   private Stock() {}
 
-  static void run(Rule rule, int databasePort, Batch batch) {
+  static void run(Engine engine, Rule rule, int databasePort, Batch batch) {
     DebeziumEngine.create(Json.class)
-        .using(settings(databasePort))
+        .using(settings(engine, databasePort))
         .using((success, message, failure) -> Baseline.exit(message))
         .notifying(
             event -> {
@@ -39,20 +40,35 @@ final class Stock {
   }
 
   /** The least that makes the engine stream this table. */
-  static Properties settings(int databasePort) {
+  static Properties settings(Engine engine, int databasePort) {
     var settings = new Properties();
     settings.setProperty("name", Baseline.NAME);
     settings.setProperty("topic.prefix", Baseline.NAME);
-    settings.setProperty("slot.name", Baseline.NAME);
-    settings.setProperty("publication.name", Baseline.NAME);
-    settings.setProperty("connector.class", "io.debezium.connector.postgresql.PostgresConnector");
-    settings.setProperty("plugin.name", "pgoutput");
     settings.setProperty("snapshot.mode", "no_data");
     settings.setProperty("offset.storage.file.filename", "offsets");
     settings.setProperty("database.hostname", "127.0.0.1");
     settings.setProperty("database.port", String.valueOf(databasePort));
-    settings.setProperty("database.user", "postgres");
-    settings.setProperty("database.dbname", "postgres");
+    if (engine == Engine.POSTGRESQL) {
+      settings.setProperty("connector.class", "io.debezium.connector.postgresql.PostgresConnector");
+      settings.setProperty("slot.name", Baseline.NAME);
+      settings.setProperty("publication.name", Baseline.NAME);
+      settings.setProperty("plugin.name", "pgoutput");
+      settings.setProperty("database.user", "postgres");
+      settings.setProperty("database.dbname", "postgres");
+    } else {
+      settings.setProperty(
+          "connector.class",
+          "io.debezium.connector."
+              + (engine == Engine.MYSQL ? "mysql.MySqlConnector" : "mariadb.MariaDbConnector"));
+      settings.setProperty("database.user", "root");
+      settings.setProperty("database.password", "");
+      settings.setProperty("database.server.id", "7");
+      settings.setProperty("database.include.list", "shop");
+      settings.setProperty("include.schema.changes", "false");
+      settings.setProperty(
+          "schema.history.internal", "io.debezium.storage.file.history.FileSchemaHistory");
+      settings.setProperty("schema.history.internal.file.filename", "history");
+    }
     return settings;
   }
 }

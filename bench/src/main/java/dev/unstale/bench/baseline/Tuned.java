@@ -1,5 +1,6 @@
 package dev.unstale.bench.baseline;
 
+import dev.unstale.bench.Engine;
 import dev.unstale.bench.Rule;
 import io.debezium.embedded.Connect;
 import io.debezium.engine.DebeziumEngine;
@@ -11,9 +12,9 @@ import org.jspecify.annotations.Nullable;
 final class Tuned {
   private Tuned() {}
 
-  static void run(Rule rule, int databasePort, Batch batch) {
+  static void run(Engine engine, Rule rule, int databasePort, Batch batch) {
     DebeziumEngine.create(Connect.class)
-        .using(settings(rule, databasePort))
+        .using(settings(engine, rule, databasePort))
         .using((success, message, failure) -> Baseline.exit(message))
         .notifying(
             (events, committer) -> {
@@ -40,21 +41,24 @@ final class Tuned {
     }
   }
 
-  private static Properties settings(Rule rule, int databasePort) {
-    Properties settings = Stock.settings(databasePort);
+  private static Properties settings(Engine engine, Rule rule, int databasePort) {
+    Properties settings = Stock.settings(engine, databasePort);
     settings.setProperty("poll.interval.ms", "1");
     settings.setProperty("max.batch.size", "4096");
     settings.setProperty("max.queue.size", "16384");
     settings.setProperty("record.processing.threads", "1");
-    settings.setProperty("column.include.list", "public.products.(id|" + rule.column() + ")");
+    settings.setProperty("column.include.list", ".*\\.products.(id|" + rule.column() + ")");
     settings.setProperty("extended.headers.enabled", "false");
     settings.setProperty("statistics.metrics.enabled", "false");
     settings.setProperty("tombstones.on.delete", "false");
-    // The slot is the truth and a failure ends the process, for a supervisor to start again. That
-    // recovers sooner than the engine's retries, and after a failover too.
-    settings.setProperty(
-        "offset.storage", "org.apache.kafka.connect.storage.MemoryOffsetBackingStore");
+    if (engine == Engine.POSTGRESQL) {
+      // The slot is the truth.
+      settings.setProperty(
+          "offset.storage", "org.apache.kafka.connect.storage.MemoryOffsetBackingStore");
+    }
     settings.setProperty("offset.flush.interval.ms", "1000");
+    // A failure ends the process, for a supervisor to start again. That recovers sooner than the
+    // engine's retries.
     settings.setProperty("errors.max.retries", "0");
     return settings;
   }

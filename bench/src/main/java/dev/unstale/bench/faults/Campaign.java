@@ -1,5 +1,6 @@
 package dev.unstale.bench.faults;
 
+import dev.unstale.bench.Engine;
 import dev.unstale.bench.Pipeline;
 import dev.unstale.bench.Report;
 import dev.unstale.bench.faults.Schedule.Blow;
@@ -25,11 +26,13 @@ final class Campaign {
   private static final Duration RECOVERY_LIMIT = Duration.ofMinutes(2);
 
   private final Pipeline pipeline;
+  private final Engine engine;
   private final long seed;
   private final Tally tally = new Tally();
   private final List<String> journal = new ArrayList<>();
 
-  Campaign(Pipeline pipeline, long seed) {
+  Campaign(Pipeline pipeline, Engine engine, long seed) {
+    this.engine = engine;
     this.pipeline = pipeline;
     this.seed = seed;
   }
@@ -39,7 +42,7 @@ final class Campaign {
    */
   Tally play(Predicate<Tally> enough, Path logs) {
     ExecutorService threads = Executors.newCachedThreadPool();
-    try (var site = new Site(pipeline);
+    try (var site = new Site(pipeline, engine);
         RedisClient readers = Reader.client()) {
       try {
         var round = new Round(site, threads, readers, RECOVERY_LIMIT);
@@ -86,6 +89,8 @@ final class Campaign {
     Attempt.run(
         () ->
             Files.writeString(
-                Files.createDirectories(folder).resolve(pipeline + "-" + seed + "." + kind), text));
+                Files.createDirectories(folder)
+                    .resolve(engine + "-" + pipeline + "-" + seed + "." + kind),
+                text));
   }
 }

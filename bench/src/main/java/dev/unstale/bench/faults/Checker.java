@@ -31,7 +31,7 @@ final class Checker {
     cache = site.cache().redis();
     try (Connection database = site.database().connect()) {
       products = Shop.products(database, 1, Shop.LAST_ID);
-      lists = Shop.lists(database, 0, Shop.CATEGORIES);
+      lists = Shop.lists(site.dialect(), database, 0, Shop.CATEGORIES);
     } catch (SQLException e) {
       throw new IllegalStateException(e);
     }

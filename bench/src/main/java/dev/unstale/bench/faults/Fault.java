@@ -2,9 +2,7 @@ package dev.unstale.bench.faults;
 
 import static dev.unstale.bench.faults.Site.pass;
 
-import dev.unstale.testkit.Postgres;
 import dev.unstale.testkit.Proxy;
-import dev.unstale.testkit.Wait;
 import java.time.Duration;
 import java.util.Locale;
 
@@ -17,7 +15,7 @@ enum Fault {
   CRASH_DATABASE(Part.DATABASE),
   /** Commits reach the log but stay invisible, as they wait for a standby that is not there. */
   HOLD_COMMITS(Part.DATABASE),
-  DROP_SLOT(Part.DATABASE),
+  LOSE_LOG(Part.DATABASE),
   FAIL_OVER_DATABASE(Part.DATABASE),
   CUT_DATABASE_LINK(Part.DATABASE_LINK),
   STALL_DATABASE_LINK(Part.DATABASE_LINK),
@@ -54,7 +52,7 @@ enum Fault {
   /** Whether the log may be unable to mend it, so that it calls for a sweep. */
   boolean leavesGap() {
     return switch (this) {
-      case DROP_SLOT, FAIL_OVER_DATABASE, REWIND_CACHE, RESTART_CACHE, FAIL_OVER_CACHE -> true;
+      case LOSE_LOG, FAIL_OVER_DATABASE, REWIND_CACHE, RESTART_CACHE, FAIL_OVER_CACHE -> true;
       default -> false;
     };
   }
@@ -73,10 +71,10 @@ enum Fault {
       case CRASH_DATABASE -> during(site.database()::crash, moment, site.database()::restart);
       case HOLD_COMMITS ->
           during(
-              () -> awaitStandby(site.database(), "absent"),
+              () -> site.dialect().holdCommits(site.database(), true),
               length,
-              () -> awaitStandby(site.database(), ""));
-      case DROP_SLOT -> Wait.until(() -> dropSlots(site.database()), "could not drop the slot");
+              () -> site.dialect().holdCommits(site.database(), false));
+      case LOSE_LOG -> site.dialect().loseLog(site.database(), site.databaseLink());
       case FAIL_OVER_DATABASE -> site.failOverDatabase(moment);
       case CUT_DATABASE_LINK, CUT_CACHE_LINK -> link.cut();
       case STALL_DATABASE_LINK, STALL_CACHE_LINK -> during(link::stall, length, link::resume);
@@ -106,20 +104,6 @@ enum Fault {
       site.incident("it did not stop on SIGTERM");
       site.contender().kill();
     }
-  }
-
-  private static void awaitStandby(Postgres database, String name) {
-    database.sql("ALTER SYSTEM SET synchronous_standby_names = '" + name + "'");
-    database.sql("SELECT pg_reload_conf()");
-  }
-
-  private static boolean dropSlots(Postgres database) {
-    database.sql(
-        """
-        SELECT pg_terminate_backend(active_pid, 2000), pg_drop_replication_slot(slot_name)
-        FROM pg_replication_slots
-        """);
-    return true;
   }
 
   @Override

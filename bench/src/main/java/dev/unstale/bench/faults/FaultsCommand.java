@@ -2,6 +2,7 @@ package dev.unstale.bench.faults;
 
 import static dev.unstale.bench.Report.figure;
 
+import dev.unstale.bench.EngineOption;
 import dev.unstale.bench.Pipeline;
 import dev.unstale.bench.Report;
 import dev.unstale.testkit.Checkout;
@@ -9,6 +10,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** bench/run faults. */
@@ -18,6 +20,8 @@ import picocli.CommandLine.Option;
     showDefaultValues = true)
 public final class FaultsCommand implements Callable<Integer> {
   private static final int CONTROL_ROUNDS = 6;
+
+  @Mixin EngineOption option = new EngineOption();
 
   @Option(names = "--seed", description = "Fixes the transactions and the faults.")
   long seed = 1;
@@ -50,7 +54,7 @@ public final class FaultsCommand implements Callable<Integer> {
             "Stale keys");
     if (pipelines.contains(Pipeline.UNSTALE)) {
       Tally tally =
-          new Campaign(Pipeline.UNSTALE, seed)
+          new Campaign(Pipeline.UNSTALE, option.engine(), seed)
               .play(so -> so.changes >= changes && so.faults >= faults, logs);
       row(report, Pipeline.UNSTALE, tally);
       report.atMost("stale keys", tally.stale, 0);
@@ -69,7 +73,7 @@ public final class FaultsCommand implements Callable<Integer> {
     }
     if (pipelines.contains(Pipeline.TUNED)) {
       Tally tally =
-          new Campaign(Pipeline.TUNED, seed)
+          new Campaign(Pipeline.TUNED, option.engine(), seed)
               .play(so -> so.stale > 0 || so.rounds >= CONTROL_ROUNDS, logs);
       row(report, Pipeline.TUNED, tally);
       report.atLeast("stale keys that the same checker finds with tuned", tally.stale, 1);

@@ -9,7 +9,7 @@ final class Outage {
   /** Throws unless the connection was lost or the server is going down. */
   static void require(SQLException error) {
     String state = String.valueOf(error.getSQLState());
-    if (!state.startsWith("08") && !state.startsWith("57")) {
+    if (!state.startsWith("08") && !state.startsWith("57") && !state.equals("70100")) {
       throw new IllegalStateException(error);
     }
   }

@@ -1,8 +1,6 @@
 package dev.unstale.bench.faults;
 
-import static java.util.stream.Collectors.joining;
-
-import dev.unstale.bench.Products;
+import dev.unstale.bench.Dialect;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -24,14 +22,14 @@ final class Plan {
 
   record Transaction(List<Integer> ids, String sql, boolean rollsBack) {}
 
-  Plan(Random random, int round) {
+  Plan(Dialect dialect, Random random, int round) {
     List<Integer> ids = new ArrayList<>(IntStream.rangeClosed(1, Shop.PRODUCTS).boxed().toList());
     Collections.shuffle(ids, random);
     for (int next = 0; next < ids.size(); ) {
       int size = random.nextInt(500) == 0 ? 1000 : 1 + random.nextInt(15);
       List<Integer> some = ids.subList(next, Math.min(ids.size(), next + size));
       transactions.add(
-          new Transaction(some, statement(random, round, some), random.nextInt(50) == 0));
+          new Transaction(some, statement(dialect, random, round, some), random.nextInt(50) == 0));
       next += size;
     }
   }
@@ -59,17 +57,18 @@ final class Plan {
   }
 
   /** The price is the round's number, so a value never comes back and a stale one shows its age. */
-  private static String statement(Random random, int round, List<Integer> ids) {
-    String set = ids.stream().map(String::valueOf).collect(joining(",", "'{", "}'::int[]"));
-    String upsert =
-        Products.insert("unnest(" + set + ")") + " ON CONFLICT (id) DO UPDATE SET price = " + round;
+  private static String statement(Dialect dialect, Random random, int round, List<Integer> ids) {
+    String price = "price = " + round;
     return switch (random.nextInt(20)) {
-      case 0 -> "DELETE FROM products WHERE id = ANY (" + set + ")";
+      case 0 ->
+          "DELETE FROM products WHERE id IN " + ids.toString().replace('[', '(').replace(']', ')');
       case 1, 2, 3 ->
-          upsert
-              + ", category_id = (products.id + %d) %% %d"
-                  .formatted(random.nextInt(Shop.CATEGORIES), Shop.CATEGORIES);
-      default -> upsert;
+          dialect.upsert(
+              ids,
+              price
+                  + ", category_id = (products.id + %d) %% %d"
+                      .formatted(random.nextInt(Shop.CATEGORIES), Shop.CATEGORIES));
+      default -> dialect.upsert(ids, price);
     };
   }
 }

@@ -104,7 +104,7 @@ final class Reader implements Callable<Long> {
           list,
           category,
           Shop.LIST_LIFETIME,
-          () -> Shop.lists(session.connection(), category, category));
+          () -> Shop.lists(site.dialect(), session.connection(), category, category));
       while (!stalled.isEmpty() && stalled.element().dueMillis <= System.currentTimeMillis()) {
         store(cache, stalled.remove());
       }

@@ -2,7 +2,6 @@ package dev.unstale.bench.faults;
 
 import static java.util.stream.Collectors.groupingBy;
 
-import dev.unstale.bench.Products;
 import dev.unstale.bench.Rule;
 import dev.unstale.bench.faults.Checker.Verdict;
 import dev.unstale.bench.faults.Schedule.Blow;
@@ -34,7 +33,7 @@ record Round(Site site, ExecutorService threads, RedisClient readers, Duration r
 
   Result play(int number, Random random, List<Blow> blows) {
     new Checker(site).fill();
-    var plan = new Plan(random, number);
+    var plan = new Plan(site.dialect(), random, number);
     var reading = new AtomicBoolean(true);
     List<Future<Long>> reads =
         start(READERS, () -> new Reader(site, readers, plan, random.nextLong(), reading::get));
@@ -83,7 +82,7 @@ record Round(Site site, ExecutorService threads, RedisClient readers, Duration r
             return site.contender().isReady();
           }
           // Again and again, as a new slot does not reach back to the last one.
-          site.database().sql(Products.update("id = " + Shop.PROBE));
+          site.database().sql(site.dialect().update("id = " + Shop.PROBE));
           Site.pass(Duration.ofMillis(100));
           return false;
         },

@@ -1,5 +1,6 @@
 package dev.unstale.bench.faults;
 
+import dev.unstale.bench.Dialect;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -62,14 +63,15 @@ final class Shop {
   }
 
   /** The cached form of the lists in a range, by category. */
-  static Map<Integer, String> lists(Connection database, int from, int to) throws SQLException {
+  static Map<Integer, String> lists(Dialect dialect, Connection database, int from, int to)
+      throws SQLException {
     return read(
         database,
         """
-        SELECT category_id, string_agg(id || '=' || price, ',' ORDER BY id)
+        SELECT category_id, %s
         FROM products WHERE category_id BETWEEN %d AND %d GROUP BY 1
         """
-            .formatted(from, to));
+            .formatted(dialect.listing(), from, to));
   }
 
   private static Map<Integer, String> read(Connection database, String select) throws SQLException {

@@ -1,13 +1,14 @@
 package dev.unstale.bench.faults;
 
 import dev.unstale.bench.Contender;
+import dev.unstale.bench.Dialect;
+import dev.unstale.bench.Engine;
 import dev.unstale.bench.Pipeline;
-import dev.unstale.bench.Products;
 import dev.unstale.bench.Report;
 import dev.unstale.bench.Rule;
 import dev.unstale.testkit.Attempt;
-import dev.unstale.testkit.Postgres;
 import dev.unstale.testkit.Proxy;
+import dev.unstale.testkit.SqlDatabase;
 import dev.unstale.testkit.Valkey;
 import java.time.Duration;
 import java.util.List;
@@ -20,23 +21,31 @@ import java.util.concurrent.CopyOnWriteArrayList;
  * <p>Only the thread that holds a part's turn changes that part; any thread may read.
  */
 final class Site implements AutoCloseable {
-  private volatile Postgres database = Postgres.start("shared_buffers=32MB", "max_wal_size=128MB");
+  private final Dialect dialect;
+  private volatile SqlDatabase database;
   private volatile Valkey cache = Valkey.start();
-  private final Proxy databaseLink = Proxy.to(database.port());
+  private final Proxy databaseLink;
   private final Proxy cacheLink = Proxy.to(cache.port());
   private final Contender contender;
   private final List<String> incidents = new CopyOnWriteArrayList<>();
 
-  Site(Pipeline pipeline) {
-    Products.create(database, Shop.LAST_ID);
-    database.sql("CREATE INDEX ON products (category_id)");
+  Site(Pipeline pipeline, Engine engine) {
+    dialect = engine.dialect();
+    database = dialect.startForFaults();
+    databaseLink = Proxy.to(database.port());
+    dialect.createProducts(database, Shop.LAST_ID);
+    database.sql("CREATE INDEX by_category ON products (category_id)");
     contender =
         pipeline.prepare(
-            Rule.KEY_AND_COUNTER, this::database, databaseLink.port(), cacheLink.port());
+            engine, Rule.KEY_AND_COUNTER, this::database, databaseLink.port(), cacheLink.port());
     contender.start();
   }
 
-  Postgres database() {
+  Dialect dialect() {
+    return dialect;
+  }
+
+  SqlDatabase database() {
     return database;
   }
 
@@ -78,16 +87,15 @@ final class Site implements AutoCloseable {
     try {
       database.stop();
     } catch (IllegalStateException e) {
-      incident("PostgreSQL could not shut down");
+      incident("the database could not shut down");
       database.crash();
     }
   }
 
-  /** Promotes a standby that lacks the old primary's last commits, and its slots. */
+  /** Promotes a standby that lacks the old primary's last commits. */
   void failOverDatabase(Duration lost) {
-    Postgres old = database;
-    Postgres heir = old.replica();
-    heir.promote();
+    SqlDatabase old = database;
+    SqlDatabase heir = dialect.fork(old);
     pass(lost);
     old.crash();
     database = heir;

@@ -29,7 +29,8 @@ record Writer(Site site, Plan plan) implements Callable<Long> {
         statement.execute("BEGIN; " + transaction.sql() + "; ROLLBACK");
         return 0;
       }
-      return statement.executeUpdate(transaction.sql());
+      // MySQL counts a row twice if an upsert updates it.
+      return Math.min(statement.executeUpdate(transaction.sql()), transaction.ids().size());
     } catch (SQLException e) {
       Outage.require(e);
       // It may have committed. A retry would be a second change, and could hide a miss.

@@ -4,7 +4,7 @@ import static dev.unstale.bench.Report.figure;
 
 import dev.unstale.bench.Contender;
 import dev.unstale.bench.DaemonContender;
-import dev.unstale.bench.Products;
+import dev.unstale.bench.EngineOption;
 import dev.unstale.bench.Report;
 import dev.unstale.bench.Rule;
 import dev.unstale.testkit.Wait;
@@ -13,17 +13,20 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.LongStream;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** bench/run bulk. */
 @Command(name = "bulk", description = "The daemon's memory through one huge transaction.")
 public final class BulkCommand implements Callable<Integer> {
+  @Mixin EngineOption option = new EngineOption();
+
   @Option(names = "--rows", description = "Default: ${DEFAULT-VALUE}.")
   int rows = 5_000_000;
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    try (var track = Track.open();
+    try (var track = Track.open(option.engine());
         Contender daemon =
             DaemonContender.of(
                 track.database().url(), track.cache().url(), Rule.VERSIONED_KEY.mappings())) {
@@ -35,9 +38,7 @@ public final class BulkCommand implements Callable<Integer> {
               .toList();
       var markers = new Markers(track.cache(), daemon, keys);
       Report.progress("inserting " + figure(rows) + " rows");
-      track
-          .database()
-          .sql(Products.insert("generate_series(%d, %d)".formatted(first, first + rows - 1)));
+      track.database().sql(track.dialect().insert(first, first + rows - 1));
       long committed = System.nanoTime();
       markers.awaitRemoval();
       double seconds = (System.nanoTime() - committed) / 1e9;

@@ -1,7 +1,6 @@
 package dev.unstale.bench.speed;
 
 import dev.unstale.bench.Contender;
-import dev.unstale.bench.Products;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 
@@ -48,23 +47,6 @@ record Drain(Track track, Contender contender, BiFunction<Integer, Integer, Stri
   }
 
   private void write(int rows) {
-    String update = Products.update("id BETWEEN low AND low + " + (TRANSACTION_ROWS - 1));
-    track
-        .database()
-        .sql(
-            """
-            DO $$
-            DECLARE low bigint;
-            BEGIN
-              SET plan_cache_mode = force_generic_plan;
-              SET enable_bitmapscan = off;
-              FOR change IN 0 .. %d BY %d LOOP
-                low := change %% %d + 1;
-                %s;
-                COMMIT;
-              END LOOP;
-            END $$
-            """
-                .formatted(rows - 1, TRANSACTION_ROWS, Track.ROWS, update));
+    track.dialect().updateInTurn(track.database(), rows, TRANSACTION_ROWS, Track.ROWS);
   }
 }

@@ -1,20 +1,24 @@
 package dev.unstale.bench.speed;
 
 import dev.unstale.bench.Contender;
-import dev.unstale.bench.Products;
 import dev.unstale.bench.Rule;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.locks.LockSupport;
 
-/** The time from a commit to the first UNLINK of its key, by the two servers' own timestamps. */
+/**
+ * The time from a commit to the first UNLINK of its key, by the two servers' own timestamps. Where
+ * the database keeps none, the clock starts when the statement is sent.
+ */
 record Lag(double p50Millis, double p99Millis) {
   private static final int COMMITS_PER_SECOND = 1000;
 
@@ -27,11 +31,11 @@ record Lag(double p50Millis, double p99Millis) {
         Integer.parseInt(track.database().query("SELECT version FROM products WHERE id = " + last));
     var end = new Markers(track.cache(), contender, List.of(Rule.versionedKey(last, version + 1)));
     try (Connection connection = track.database().connect()) {
-      commit(connection, 1, first - 1);
+      commit(track, connection, 1, first - 1);
       try (var monitor = new Monitor(track.cache())) {
-        commit(connection, first, last);
+        long[] sentAt = commit(track, connection, first, last);
         end.awaitRemoval();
-        double[] millis = lags(connection, first, last, monitor.firstUnlinks());
+        double[] millis = lags(track, connection, first, sentAt, monitor.firstUnlinks());
         Arrays.sort(millis);
         return new Lag(millis[millis.length / 2], millis[millis.length * 99 / 100]);
       }
@@ -39,27 +43,32 @@ record Lag(double p50Millis, double p99Millis) {
   }
 
   /** Commits arrive at random, as evenly spaced ones would fall in step with a 1 ms poll. */
-  private static void commit(Connection connection, int first, int last) throws SQLException {
+  private static long[] commit(Track track, Connection connection, int first, int last)
+      throws SQLException {
     var random = new Random(first);
-    try (PreparedStatement update = connection.prepareStatement(Products.update("id = ?"))) {
+    long[] sentAt = new long[last - first + 1];
+    try (PreparedStatement update = connection.prepareStatement(track.dialect().update("id = ?"))) {
       long due = System.nanoTime();
       for (int id = first; id <= last; id++) {
         due += (long) (random.nextExponential() * 1e9 / COMMITS_PER_SECOND);
         LockSupport.parkNanos(due - System.nanoTime());
         update.setLong(1, id);
+        sentAt[id - first] =
+            java.time.temporal.ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
         update.executeUpdate();
       }
     }
+    return sentAt;
   }
 
   private static double[] lags(
-      Connection connection, int first, int last, Map<String, Long> unlinks) throws SQLException {
+      Track track, Connection connection, int first, long[] sentAt, Map<String, Long> unlinks)
+      throws SQLException {
+    int last = first + sentAt.length - 1;
+    Optional<String> commitTime = track.dialect().commitTime();
     String select =
-        """
-        SELECT id, version, (extract(epoch FROM pg_xact_commit_timestamp(xmin)) * 1000000)::bigint
-        FROM products WHERE id BETWEEN %d AND %d
-        """
-            .formatted(first, last);
+        "SELECT id, version, %s FROM products WHERE id BETWEEN %d AND %d"
+            .formatted(commitTime.orElse("0"), first, last);
     double[] millis = new double[last - first + 1];
     try (var statement = connection.createStatement();
         ResultSet rows = statement.executeQuery(select)) {
@@ -69,7 +78,9 @@ record Lag(double p50Millis, double p99Millis) {
         if (unlinked == null) {
           throw new IllegalStateException(key + " was never unlinked");
         }
-        millis[rows.getInt(1) - first] = (unlinked - rows.getLong(3)) / 1000.0;
+        int index = rows.getInt(1) - first;
+        millis[index] =
+            (unlinked - (commitTime.isPresent() ? rows.getLong(3) : sentAt[index])) / 1000.0;
       }
     }
     return millis;

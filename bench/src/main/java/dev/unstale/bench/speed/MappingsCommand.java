@@ -6,7 +6,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.unstale.bench.Contender;
 import dev.unstale.bench.DaemonContender;
-import dev.unstale.bench.Products;
+import dev.unstale.bench.Dialect;
+import dev.unstale.bench.Engine;
 import dev.unstale.bench.Report;
 import dev.unstale.bench.Rule;
 import dev.unstale.testkit.Attempt;
@@ -114,7 +115,7 @@ public final class MappingsCommand implements Callable<Integer> {
   private double drain(
       String name, String mappings, int otherTables, BiFunction<Integer, Integer, String> keyOf) {
     Report.progress("drain with " + name);
-    try (var track = Track.open()) {
+    try (var track = Track.open(Engine.POSTGRESQL)) {
       track
           .database()
           .sql(forEach(otherTables, "CREATE TABLE table_# (LIKE products, PRIMARY KEY (id));"));
@@ -137,7 +138,7 @@ public final class MappingsCommand implements Callable<Integer> {
         + ":"
         + HexFormat.of().formatHex(digest)
         + ":"
-        + Products.updatedAtMillis(version);
+        + Dialect.updatedAtMillis(version);
   }
 
   private static String fiveRulesEach(int tables) {

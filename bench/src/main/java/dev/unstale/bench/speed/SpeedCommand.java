@@ -3,6 +3,7 @@ package dev.unstale.bench.speed;
 import static dev.unstale.bench.Report.figure;
 
 import dev.unstale.bench.Contender;
+import dev.unstale.bench.EngineOption;
 import dev.unstale.bench.Pipeline;
 import dev.unstale.bench.Report;
 import dev.unstale.bench.Rule;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** bench/run speed. */
@@ -19,6 +21,8 @@ import picocli.CommandLine.Option;
     name = "speed",
     description = "Lag, drain rate, idle CPU and memory, beside three baselines.")
 public final class SpeedCommand implements Callable<Integer> {
+  @Mixin EngineOption option = new EngineOption();
+
   @Option(
       names = "--only",
       split = ",",
@@ -60,9 +64,10 @@ public final class SpeedCommand implements Callable<Integer> {
   private Figures measure(Pipeline pipeline) throws Exception {
     int scale = brief ? 1 : 4;
     int backlog = scale * (pipeline == Pipeline.STOCK ? 40_000 : 500_000);
-    try (var track = Track.open();
+    try (var track = Track.open(option.engine());
         Contender contender =
             pipeline.prepare(
+                option.engine(),
                 Rule.VERSIONED_KEY,
                 track::database,
                 track.database().port(),

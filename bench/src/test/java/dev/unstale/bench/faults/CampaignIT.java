@@ -2,6 +2,7 @@ package dev.unstale.bench.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.unstale.bench.Engine;
 import dev.unstale.bench.Pipeline;
 import dev.unstale.testkit.Checkout;
 import java.nio.file.Path;
@@ -15,7 +16,9 @@ class CampaignIT {
 
   @Test
   void theDaemonLeavesNoKeyStale() {
-    Tally tally = new Campaign(Pipeline.UNSTALE, SEED).play(so -> so.rounds == ROUNDS, logs);
+    Tally tally =
+        new Campaign(Pipeline.UNSTALE, Engine.POSTGRESQL, SEED)
+            .play(so -> so.rounds == ROUNDS, logs);
 
     assertThat(tally.incidents).isEmpty();
     assertThat(tally.stale).as("stale keys, listed in %s", logs).isZero();
@@ -27,7 +30,8 @@ class CampaignIT {
   @Test
   void theSameCheckerCatchesTheTunedBaseline() {
     Tally tally =
-        new Campaign(Pipeline.TUNED, SEED).play(so -> so.stale > 0 || so.rounds == ROUNDS, logs);
+        new Campaign(Pipeline.TUNED, Engine.POSTGRESQL, SEED)
+            .play(so -> so.stale > 0 || so.rounds == ROUNDS, logs);
 
     assertThat(tally.stale).isPositive();
   }
