@@ -56,10 +56,17 @@ public final class CacheConnection implements AutoCloseable {
     List<CompletableFuture<Outcome>> parts = new ArrayList<>();
     parts.add(writes.unlink(unlinks));
     groups.values().forEach(group -> parts.add(writes.write(group, pass)));
-    CompletableFuture<Outcome> acknowledged = Outcome.sum(parts);
-    List<CompletableFuture<Outcome>> all = new ArrayList<>(List.of(acknowledged));
-    tags.forEach(tag -> all.add(purges.purge(tag, pass)));
-    CompletableFuture<Outcome> completed = Outcome.sum(all);
+    List<CompletableFuture<?>> firstAnswers = new ArrayList<>(parts);
+    for (Command tag : tags) {
+      Receipt purge = purges.purge(tag, pass);
+      firstAnswers.add(purge.acknowledged());
+      parts.add(purge.completed());
+    }
+    CompletableFuture<Outcome> completed = Outcome.sum(parts);
+    CompletableFuture<?> acknowledged =
+        tags.isEmpty()
+            ? completed
+            : CompletableFuture.allOf(firstAnswers.toArray(CompletableFuture<?>[]::new));
     if (!messages.isEmpty()) {
       completed = completed.thenCompose(outcome -> publish(messages).thenApply(sent -> outcome));
     }

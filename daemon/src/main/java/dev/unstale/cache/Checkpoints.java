@@ -79,14 +79,16 @@ public final class Checkpoints {
   /**
    * Writes the record to every shard, again if it was evicted.
    *
+   * @param mended false until whatever a server may have lost has been made up for. Till then the
+   *     record does not name its server, so that a later reader still finds it to be another.
    * @return false if a record's slot is changing servers, so that the write must be tried later
    * @throws CacheException if a server has been replaced since {@link #read} or has gone back
    */
-  public boolean write(String position, String state) {
+  public boolean write(String position, String state, boolean mended) {
     return CacheException.guarded(
         () -> {
           try {
-            writeAll(position, state);
+            writeAll(position, state, mended);
             return true;
           } catch (CompletionException e) {
             if (!CacheException.hasCode(e, "MOVED") && !CacheException.hasCode(e, "ASK")) {
@@ -98,25 +100,26 @@ public final class Checkpoints {
         });
   }
 
-  private void writeAll(String position, String state) {
+  private void writeAll(String position, String state, boolean mended) {
     Map<String, Shard> shards = shardsByRunId();
     if (!shards.keySet().containsAll(servers)) {
       throw new CacheException("a server of the cache has been replaced", false);
     }
     servers = Set.copyOf(shards.keySet());
     shards.forEach(
-        (runId, shard) -> write(shard, runId, new Written(shard.slot(), position, state)));
+        (runId, shard) ->
+            write(shard, runId, new Written(shard.slot(), position, state), mended ? runId : ""));
   }
 
-  private void write(Shard shard, String runId, Written next) {
+  private void write(Shard shard, String runId, Written next, String server) {
     Written last = written.get(runId);
     String answer = "missing";
     if (last != null && last.slot() == next.slot()) {
       String state = last.state().equals(next.state()) ? "" : next.state();
-      answer = run(shard, last.position(), next.position(), runId, state);
+      answer = run(shard, last.position(), next.position(), server, state);
     }
     if (answer.equals("missing")) {
-      answer = run(shard, "", next.position(), runId, next.state());
+      answer = run(shard, "", next.position(), server, next.state());
     }
     if (answer.equals("changed")) {
       throw new CacheException("the cache's checkpoint is not the one last written", false);

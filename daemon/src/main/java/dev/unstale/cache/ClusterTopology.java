@@ -5,8 +5,10 @@ import io.lettuce.core.cluster.api.StatefulRedisClusterConnection;
 import io.lettuce.core.cluster.api.async.RedisClusterAsyncCommands;
 import io.lettuce.core.cluster.models.partitions.RedisClusterNode;
 import io.lettuce.core.codec.ByteArrayCodec;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A cluster. Lettuce routes commands and follows redirects. */
@@ -34,7 +36,14 @@ final class ClusterTopology implements Topology {
   @Override
   public List<Shard> shards() {
     return primaries()
-        .map(node -> new Shard(node.getSlots().get(0), connection.getConnection(node.getNodeId())))
+        .map(
+            node ->
+                new Shard(
+                    IntStream.iterate(0, slot -> slot + 1)
+                        .filter(node::hasSlot)
+                        .findFirst()
+                        .orElseThrow(),
+                    connection.getConnection(node.getNodeId())))
         .toList();
   }
 
@@ -54,7 +63,14 @@ final class ClusterTopology implements Topology {
   }
 
   private Stream<RedisClusterNode> primaries() {
-    return client.getPartitions().getPartitions().stream().filter(node -> !node.hasNoSlots());
+    // The list behind the partitions is refilled at each refresh, but their iterator reads a copy.
+    List<RedisClusterNode> nodes = new ArrayList<>();
+    client.getPartitions().iterator().forEachRemaining(nodes::add);
+    nodes.removeIf(RedisClusterNode::hasNoSlots);
+    if (nodes.isEmpty()) {
+      throw new CacheException("the cluster has no primary that holds a slot", false);
+    }
+    return nodes.stream();
   }
 
   @Override

@@ -22,9 +22,9 @@ public final class KeyScan {
   private final OwnKeys ownKeys;
   private final ScanArgs arguments;
   private final Deque<Shard> shards = new ArrayDeque<>();
-  private String layout;
+  private final String layout;
   private ScanCursor cursor = ScanCursor.INITIAL;
-  private long size;
+  private final long size;
   private long examined;
 
   KeyScan(Topology topology, OwnKeys ownKeys, String prefix) {
@@ -33,13 +33,9 @@ public final class KeyScan {
     String glob = prefix.replaceAll("[*?\\[\\]\\\\]", "\\\\$0") + "*";
     this.arguments = ScanArgs.Builder.limit(PAGE).match(glob.getBytes(UTF_8));
     this.layout = topology.refresh();
-    begin();
-  }
 
-  private void begin() {
     shards.addAll(topology.shards());
     size = shards.stream().mapToLong(shard -> shard.connection().sync().dbsize()).sum();
-    examined = 0;
   }
 
   public boolean hasNext() {
@@ -61,9 +57,6 @@ public final class KeyScan {
     cursor = page.isFinished() ? ScanCursor.INITIAL : page;
     if (page.isFinished()) {
       shards.remove();
-      if (shards.isEmpty()) {
-        repeatIfKeysMoved();
-      }
     }
     List<String> keys = new ArrayList<>(page.getKeys().size());
     for (byte[] bytes : page.getKeys()) {
@@ -76,13 +69,12 @@ public final class KeyScan {
     return keys;
   }
 
-  /** A key that moved to a server already walked has been missed. */
-  private void repeatIfKeysMoved() {
-    String before = layout;
-    layout = topology.refresh();
-    if (!layout.equals(before) || topology.isMovingKeys()) {
-      begin();
-    }
+  /**
+   * Whether a key may have moved to a server already walked, and so been missed. Ask at the end.
+   */
+  public boolean mayHaveMissedKeys() {
+    return CacheException.guarded(
+        () -> !topology.refresh().equals(layout) || topology.isMovingKeys());
   }
 
   /** The fields of a hash. A key of another type has none. */

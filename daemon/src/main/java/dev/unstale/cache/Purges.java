@@ -42,15 +42,17 @@ final class Purges {
     this.writes = writes;
   }
 
-  CompletableFuture<Outcome> purge(Command command, Pass pass) {
+  /** The receipt is acknowledged with the first slice. */
+  Receipt purge(Command command, Pass pass) {
     Purge purge = new Purge(command, pass);
     purge.take();
-    return purge.result;
+    return new Receipt(purge.begun, purge.result);
   }
 
   /** One tag set's purge. Each step starts when the one before it has been answered. */
   private final class Purge {
     private final CompletableFuture<Outcome> result = new CompletableFuture<>();
+    private final CompletableFuture<Void> begun = new CompletableFuture<>();
     private final Command command;
     private final Pass.Stage stage;
     private final byte[] holding;
@@ -115,6 +117,7 @@ final class Purges {
                           }))
           .whenComplete(
               (done, failure) -> {
+                begun.complete(null);
                 if (failure == null) {
                   return;
                 }

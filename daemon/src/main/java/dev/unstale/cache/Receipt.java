@@ -4,10 +4,10 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * The cache's answers to some commands. Both futures fail if the cache does.
+ * The cache's answers to some commands. A failure of the cache shows in {@code completed}.
  *
- * @param acknowledged completes after the first round trip: unlinks, counters and stamps
- * @param completed completes after purges and publishes too
+ * @param acknowledged completes with the first answer to each key
+ * @param completed completes when purges have ended and messages are published
  */
 public record Receipt(CompletableFuture<?> acknowledged, CompletableFuture<Outcome> completed) {
   /**

@@ -20,13 +20,16 @@ enum Script {
   CHECKPOINT(ScriptOutputType.VALUE);
 
   private final ScriptOutputType output;
-  private final String source;
+
+  @SuppressWarnings("ImmutableEnumChecker") // Lettuce only reads it.
+  private final byte[] source;
 
   Script(ScriptOutputType output) {
     this.output = output;
     String file = name().toLowerCase(Locale.ROOT) + ".lua";
     try (InputStream in = requireNonNull(Script.class.getResourceAsStream(file))) {
-      this.source = new String(in.readAllBytes(), UTF_8).replaceAll("(?m)^\\s*(--.*\\R)?", "");
+      this.source =
+          bytes(new String(in.readAllBytes(), UTF_8).replaceAll("(?m)^\\s*(--.*\\R)?", ""));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -37,8 +40,7 @@ enum Script {
       List<byte[]> keys,
       List<byte[]> arguments) {
     return server
-        .<T>eval(
-            bytes(source), output, keys.toArray(byte[][]::new), arguments.toArray(byte[][]::new))
+        .<T>eval(source, output, keys.toArray(byte[][]::new), arguments.toArray(byte[][]::new))
         .toCompletableFuture();
   }
 

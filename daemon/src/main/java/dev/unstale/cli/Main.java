@@ -126,14 +126,18 @@ public final class Main {
     return CommandLine.ExitCode.USAGE;
   }
 
-  private static int failed(Exception failure, CommandLine line, CommandLine.ParseResult parsed)
-      throws Exception {
+  private static int failed(Exception failure, CommandLine line, CommandLine.ParseResult parsed) {
     boolean refused =
         failure instanceof Refusal
             || (failure instanceof SourceException source && source.misconfigured())
             || (failure instanceof CacheException cache && cache.misconfigured());
     if (!refused && !(failure instanceof SourceException) && !(failure instanceof CacheException)) {
-      throw failure;
+      // This is a bug of ours. Its messages are left out, as they may quote a key or a value.
+      for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+        line.getErr().println("internal error: " + cause.getClass().getName());
+        Stream.of(cause.getStackTrace()).forEach(frame -> line.getErr().println("\tat " + frame));
+      }
+      return FAILURE;
     }
     line.getErr().println(failure.getMessage());
     return refused ? REFUSED : FAILURE;

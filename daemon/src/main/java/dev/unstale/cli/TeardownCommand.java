@@ -12,7 +12,7 @@ import picocli.CommandLine;
 @CommandLine.Command(
     name = "teardown",
     description =
-        "Drop the slot and the publication, and the cache's checkpoint if --cache is given.",
+        "Drop the slot and the publication, or the heartbeat, and the cache's checkpoint if --cache is given.",
     footer = "  unstale teardown --database postgresql://admin@db/shop --cache redis://cache")
 final class TeardownCommand extends Verb {
   @Override
@@ -33,7 +33,7 @@ final class TeardownCommand extends Verb {
     out.println(
         "the database keeps nothing for the name "
             + settings.name()
-            + "; replica identities and grants are left as they are");
+            + "; settings, replica identities and grants are left as they are");
     return 0;
   }
 }

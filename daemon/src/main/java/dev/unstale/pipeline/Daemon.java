@@ -38,7 +38,10 @@ public final class Daemon {
   private volatile Health health = Health.not("starting");
   private Voucher.@Nullable Written written;
   private boolean admitted;
-  private boolean streamed;
+
+  /** Whether its settings have been seen to work, so that any later failure is waited out. */
+  private boolean established;
+
   private int failures;
   private long streamingSince;
   private String lastLogged = "";
@@ -61,7 +64,8 @@ public final class Daemon {
   /**
    * Works until it is stopped, through any outage.
    *
-   * @throws Refusal if it finds, before it has ever streamed, that waiting will not help
+   * @throws Refusal if it finds, before it has ever streamed or stood by, that waiting will not
+   *     help
    */
   public void run() {
     while (!stop.isDone()) {
@@ -131,6 +135,7 @@ public final class Daemon {
             admission.cache().checkpoints().read().stream().anyMatch(Optional::isPresent)
                 ? 0
                 : misses + 1;
+        established |= misses == 0;
         if (misses > CHECKS_WITHOUT_CHECKPOINT) {
           throw new Refusal(
               "a daemon of this name is keeping another cache fresh; give each cache its own --name");
@@ -167,7 +172,7 @@ public final class Daemon {
   }
 
   private void streaming(Health now) {
-    streamed = true;
+    established = true;
     health = now;
     // A session that fails again at once is the same outage, and needs no more lines.
     if (failures > 0 && System.nanoTime() - streamingSince < STEADY.toNanos() && !now.ready()) {
@@ -200,10 +205,10 @@ public final class Daemon {
 
   private void retryAfter(RuntimeException failure, boolean hopeless) {
     String why = String.valueOf(failure.getMessage());
-    if (hopeless && !streamed) {
+    if (hopeless && !established) {
       throw new Refusal(why);
     }
-    if (failures++ == 0 && streamed) {
+    if (failures++ == 0 && established) {
       metrics.interrupted();
     }
     report(Health.not(why));

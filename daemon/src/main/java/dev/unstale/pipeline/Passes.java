@@ -48,6 +48,7 @@ final class Passes implements Threads.Job, Visibility.Listener {
   private volatile @Nullable Thread thread;
   private volatile boolean raiseCounters;
   private volatile boolean idle = true;
+  private volatile boolean raising;
 
   Passes(
       CacheConnection cache,
@@ -70,7 +71,7 @@ final class Passes implements Threads.Job, Visibility.Listener {
   /** Sends a batch's first pass. The result completes when the cache can take another. */
   CompletableFuture<?> submit(Batch batch, @Nullable Pending parent) {
     int number = numbers.incrementAndGet();
-    boolean raise = raiseCounters;
+    boolean raise = raiseCounters || (parent != null && parent.raiseCounters);
     long sentAt = System.nanoTime();
     Receipt receipt = cache.apply(batch.commands(), new Pass(Pass.Stage.EARLY, number, raise));
     Pending pending = new Pending(batch, number, sentAt, raise, parent);
@@ -159,7 +160,10 @@ final class Passes implements Threads.Job, Visibility.Listener {
   public void shown(Pending batch, boolean byAll) {
     repeats.plan(batch, byAll);
     if (byAll || !batch.quiet) {
-      sweeper.schedule(batch.sweeps, batch.visibleAt, batch.quiet ? null : SWEEP_TWICE_BEYOND);
+      // A stand-in for DDL is shown by any sighting, however old, so the wait starts no earlier
+      // than this.
+      long since = Math.max(batch.visibleAt, batch.sentAt);
+      sweeper.schedule(batch.sweeps, since, batch.quiet ? null : SWEEP_TWICE_BEYOND);
     }
     if (byAll) {
       sweeper.keepPromises(batch.sweeps);
@@ -172,6 +176,7 @@ final class Passes implements Threads.Job, Visibility.Listener {
   public void run() throws InterruptedException {
     thread = Thread.currentThread();
     while (!Thread.interrupted()) {
+      boolean toRaise = raiseCounters;
       for (Runnable work = posted.poll(); work != null; work = posted.poll()) {
         work.run();
       }
@@ -179,7 +184,9 @@ final class Passes implements Threads.Job, Visibility.Listener {
       repeats.sendDue();
       ledger.advance();
       overflow.check();
-      idle = ledger.oldest() == null;
+      Pending oldest = ledger.oldest();
+      idle = oldest == null;
+      raising = toRaise || (oldest != null && oldest.raiseCounters);
       // A waiting reader should get its room as soon as the cache has answered.
       LockSupport.parkNanos(budget.isSpent() ? TICK / 10 : TICK);
     }
@@ -209,6 +216,14 @@ final class Passes implements Threads.Job, Visibility.Listener {
   /** Has counters jump to the clock, while changes are replayed on a cache that has lost bumps. */
   void raiseCounters(boolean raise) {
     raiseCounters = raise;
+    if (raise) {
+      raising = true;
+    }
+  }
+
+  /** Whether any of that replay is unfinished. */
+  boolean isRaisingCounters() {
+    return raising;
   }
 
   /** Trades the batches that have been stuck for a while for sweeps, so that the position moves. */

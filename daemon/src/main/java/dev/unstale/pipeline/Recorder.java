@@ -35,7 +35,7 @@ final class Recorder {
   }
 
   /** The position must have been read before the checkpoint's account of the sweeps. */
-  void record(Position position, Checkpoint checkpoint) {
+  void record(Position position, Checkpoint checkpoint, boolean mended) {
     long now = System.nanoTime();
     boolean sameState = last != null && last.checkpoint().equals(checkpoint);
     if (last == null
@@ -43,10 +43,10 @@ final class Recorder {
         || !last.position().equals(position)
         || now - last.at() > REWRITE_AFTER) {
       String text = last != null && sameState ? last.text() : checkpoint.text();
-      if (store.write(position.text(), text)) {
+      if (store.write(position.text(), text, mended)) {
         last = new Recorded(position, checkpoint, text, now);
         unconfirmed.add(last);
-        written.accept(new Voucher.Written(position.text(), text, store.servers()));
+        written.accept(new Voucher.Written(position.text(), text, mended, store.servers()));
       }
     }
     while (!unconfirmed.isEmpty() && now - unconfirmed.element().at() > CONFIRM_AFTER) {

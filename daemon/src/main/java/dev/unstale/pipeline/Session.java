@@ -4,6 +4,7 @@ import dev.unstale.plan.PlannedRule;
 import dev.unstale.source.ChangeLog;
 import dev.unstale.source.ChangeStream;
 import dev.unstale.source.Position;
+import dev.unstale.source.SourceException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -91,6 +92,11 @@ final class Session {
     if (retained > limits.retainedBytes()) {
       pipeline.passes.giveUpWaiting();
     }
+    // A sweep that is cut short starts again from the beginning.
+    if (stream.needsReopening()
+        && (!pipeline.sweeper.isRunning() || retained > limits.retainedBytes())) {
+      throw new SourceException("reconnecting, which lets the database discard its log");
+    }
   }
 
   private void tick() {
@@ -112,7 +118,7 @@ final class Session {
     Checkpoint checkpoint =
         pipeline.watch.checkpoint(admission.identity(), admission.binding(), pipeline.sweeper);
     metrics.set(Metrics.Level.SWEEPS_OWED, checkpoint.owed().size());
-    recorder.record(position, checkpoint);
+    recorder.record(position, checkpoint, !pipeline.passes.isRaisingCounters());
   }
 
   private Health health() {

@@ -13,6 +13,7 @@ import dev.unstale.plan.PlannedRule;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
@@ -25,6 +26,10 @@ final class SweepScan {
   private final Pace pace;
   private final Metrics metrics;
   private volatile double progress;
+  private boolean keysMoved;
+
+  /** {@code again} says why the sweep is still owed, if it is. */
+  record Result(long removed, Optional<String> again) {}
 
   SweepScan(
       CacheConnection cache, Function<PlannedRule, Sweep> sweepOf, Pace pace, Metrics metrics) {
@@ -38,7 +43,17 @@ final class SweepScan {
     return progress;
   }
 
-  Outcome run(List<PlannedRule> rules) throws InterruptedException {
+  Result run(List<PlannedRule> rules) throws InterruptedException {
+    keysMoved = false;
+    Outcome outcome = sweep(rules);
+    return new Result(
+        outcome.removed(),
+        outcome.refused()
+            ? Optional.of("the cache is too full for its writes")
+            : Optional.of("keys were moving between shards").filter(why -> keysMoved));
+  }
+
+  private Outcome sweep(List<PlannedRule> rules) throws InterruptedException {
     List<Sweep> sweeps = rules.stream().map(sweepOf).toList();
     List<Sweep.Target> targets =
         sweeps.stream().flatMap(sweep -> sweep.targets().stream()).toList();
@@ -70,6 +85,7 @@ final class SweepScan {
       outcome = outcome.plus(apply(commands));
       setProgress(scan.hasNext() ? scan.progress() : 0);
     }
+    keysMoved = scan.mayHaveMissedKeys();
     return outcome;
   }
 

@@ -1,6 +1,5 @@
 package dev.unstale.pipeline;
 
-import dev.unstale.cache.Receipt;
 import dev.unstale.plan.PlannedRule;
 import java.time.Duration;
 import java.util.Collection;
@@ -92,7 +91,14 @@ final class Sweeper implements Threads.Job {
 
   /** Whether a rule that can only ever be swept should be swept again now. */
   synchronized boolean isRested(PlannedRule rule) {
-    return !isOwed(rule.id()) && backoff.notBefore(rule.id()) < System.nanoTime();
+    // A promise does not count: it stands for as long as a replica is dead.
+    return !scheduled.containsKey(rule.id())
+        && !running.contains(rule.id())
+        && backoff.notBefore(rule.id()) < System.nanoTime();
+  }
+
+  synchronized boolean isRunning() {
+    return !running.isEmpty();
   }
 
   /** Logs why sweeps have come to be owed, a line for each cause. */
@@ -112,16 +118,14 @@ final class Sweeper implements Threads.Job {
     while (true) {
       List<PlannedRule> rules = awaitDue();
       long start = System.nanoTime();
-      Receipt.Outcome outcome = scan.run(rules);
-      finish(rules, start, outcome.refused());
+      SweepScan.Result outcome = scan.run(rules);
+      finish(rules, start, outcome.again().isPresent());
       LOG.info(
           "swept {} in {} ms and removed {} keys{}",
           list(rules.stream().map(PlannedRule::name).toList()),
           TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start),
           outcome.removed(),
-          outcome.refused()
-              ? "; it is owed again, because the cache is too full for its writes"
-              : "");
+          outcome.again().map(why -> "; it is owed again, because " + why).orElse(""));
     }
   }
 

@@ -23,7 +23,7 @@ record Voucher(
     boolean lostWrites,
     boolean otherHistory) {
   /** The checkpoint that this process wrote last, and the servers that took it. */
-  record Written(String position, String state, Set<String> servers) {}
+  record Written(String position, String state, boolean mended, Set<String> servers) {}
 
   /** {@code own} stands in for a checkpoint that the very same servers have evicted since. */
   static Voucher read(Checkpoints store, Identity database, @Nullable Written own) {
@@ -31,7 +31,7 @@ record Voucher(
     Optional<Stored> remembered =
         Optional.ofNullable(own)
             .filter(last -> store.continues(last.servers()))
-            .map(last -> new Stored(last.position(), last.state(), true));
+            .map(last -> new Stored(last.position(), last.state(), last.mended()));
     List<Stored> stored =
         shards.stream().flatMap(shard -> shard.or(() -> remembered).stream()).toList();
     List<Checkpoint> checkpoints =

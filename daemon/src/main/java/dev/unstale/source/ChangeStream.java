@@ -15,6 +15,13 @@ public interface ChangeStream extends AutoCloseable {
    */
   long beat();
 
+  /**
+   * Whether, as of the last beat, the database keeps log that only closing the stream will free.
+   */
+  default boolean needsReopening() {
+    return false;
+  }
+
   /** The number of the last heartbeat that came back. Every earlier commit has been delivered. */
   long lastHeard();
 

@@ -61,6 +61,24 @@ class BinlogChangesIT {
   }
 
   @Test
+  void aBacklogFromBeforeAChangeOfTypeIsSweptAndNotMisread() {
+    try (Rig rig = new Rig(engine)) {
+      String rules =
+          "repeat_after: 0s\ntables: {t: {lookup: 'SELECT id AS other FROM t WHERE code = :code', unlink: 'other:${other}'}}";
+      Daemon daemon =
+          rig.start(
+              "CREATE TABLE t (id int PRIMARY KEY, code varchar(9))", rules, "--assume-fresh");
+      rig.stop(daemon);
+      rig.fill("other:1");
+
+      rig.sql("INSERT INTO t VALUES (1, '12'); ALTER TABLE t MODIFY code int");
+      rig.settle(daemon.start());
+
+      assertThat(rig.present("other:1")).isEmpty();
+    }
+  }
+
+  @Test
   void anXaTransactionIsInvalidatedAtItsCommitAndNotIfItIsRolledBack() {
     try (Rig rig = new Rig(engine)) {
       Daemon daemon = rig.start(Rig.PRODUCTS, BY_ID, "--assume-fresh");

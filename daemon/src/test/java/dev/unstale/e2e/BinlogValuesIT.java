@@ -33,6 +33,7 @@ class BinlogValuesIT {
           new Case("bigint", "-9223372036854775808", "-9223372036854775808"),
           new Case("bigint unsigned", "18446744073709551615", "18446744073709551615"),
           new Case("tinyint(1)", "1", "true"),
+          new Case("tinyint(1)", "2", "@::int", "2"),
           new Case("bit(1)", "0", "false"),
           new Case("bit(12)", "2049", "2049"),
           new Case("year", "2026", "2026"),
@@ -102,7 +103,10 @@ class BinlogValuesIT {
           join(
               cases,
               " AND ",
-              (i, each) -> each.type().matches("json|datetime") ? "true" : "c" + i + " = :c" + i);
+              (i, each) ->
+                  each.type().matches("json|datetime") || each.expression().endsWith("::int")
+                      ? "true"
+                      : "c" + i + " = :c" + i);
       Daemon daemon =
           rig.start(
               "CREATE TABLE t (id int PRIMARY KEY, shape point, "

@@ -104,6 +104,20 @@ class SchemaChangesIT {
   }
 
   @Test
+  void aSweepForDdlWaitsForSlowReadersHoweverLongTheTableWasQuiet() {
+    Daemon daemon =
+        rig.start(Rig.PRODUCTS, "repeat_after: 3s\ntables: {products: {unlink: 'product:${id}'}}");
+    rig.fill("product:7");
+
+    rig.sql("ALTER TABLE products ALTER version TYPE bigint");
+    rig.awaitGone("product:7");
+    rig.fill("product:7");
+
+    rig.awaitGone("product:7");
+    assertThat(daemon.log()).contains("its table was rewritten");
+  }
+
+  @Test
   void aBrokenRuleFallsBackToSweepsAndStopsNoOtherAtARestartEither() {
     Daemon daemon =
         rig.start(

@@ -43,6 +43,9 @@ final class Conversions {
       return toText(from);
     }
     boolean readable = Types.isText(from.type()) && READ_FROM_TEXT.contains(to.kind());
+    if (from.is(Kind.BOOLEAN) && to.equals(SqlType.of(Kind.INTEGER))) {
+      return Flag.toInteger(from);
+    }
     if (from.is(Kind.BYTES) && to.equals(SqlType.of(Kind.UUID))) {
       return Expression.of(to, from.then(value -> Literals.read(value.substring(2), to)));
     }

@@ -3,6 +3,7 @@ package dev.unstale.mapping.expression;
 import dev.unstale.mapping.Column;
 import dev.unstale.mapping.Row;
 import dev.unstale.mapping.Spelling;
+import dev.unstale.mapping.SqlType;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -84,14 +85,18 @@ public final class Scope {
     }
     used.set(index);
     Column column = columns.get(index);
-    return Expression.of(
-        column.type(),
+    Expression.Evaluator value =
         row -> {
           if (!row.has(index)) {
             throw new Unevaluable("the log did not carry column \"" + column.name() + "\"");
           }
           return row.text(index);
-        });
+        };
+    return Expression.of(
+        column.type(),
+        column.type().equals(SqlType.of(SqlType.Kind.BOOLEAN))
+            ? new Flag(column.name(), value)
+            : value);
   }
 
   private int indexOf(String name) {

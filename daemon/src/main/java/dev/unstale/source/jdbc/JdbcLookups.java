@@ -105,6 +105,11 @@ public final class JdbcLookups implements LookupConnection {
                 slow
                     ? "its lookup took over " + TIMEOUT.toSeconds() + " s"
                     : "its lookup failed with SQLSTATE " + e.getSQLState());
+          } catch (IllegalArgumentException
+              | IndexOutOfBoundsException
+              | dev.unstale.mapping.expression.InvalidExpression e) {
+            throw new SourceException(
+                "a value of its lookup is not of the type that the catalog gives");
           }
         });
   }

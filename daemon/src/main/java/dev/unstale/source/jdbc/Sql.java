@@ -21,6 +21,8 @@ import org.postgresql.util.PSQLException;
  * A JDBC connection with the checked exceptions translated. Calls from several threads queue up.
  */
 public final class Sql implements AutoCloseable {
+  private static final int TOO_MANY_CONNECTIONS = 1040;
+
   private final Connection connection;
 
   /** Reads the current row of a result. */
@@ -142,7 +144,7 @@ public final class Sql implements AutoCloseable {
     boolean denied =
         state.startsWith("28")
             || state.startsWith("3D")
-            || state.equals("08004")
+            || (state.equals("08004") && error.getErrorCode() != TOO_MANY_CONNECTIONS)
             || Set.of(1044, 1049).contains(error.getErrorCode());
     boolean tls =
         Stream.of("PKIX", "hostname", "support SSL", "ssl not enabled", "certificate")

@@ -12,12 +12,14 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.UUID;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** How one column's values are written in the binlog: their length, and their text for a rule. */
 final class Cell {
   private static final int[] DECIMAL_BYTES = {0, 1, 1, 2, 2, 3, 3, 4, 4};
+  private static final int UUID_BYTES = 16;
   private static final int ENUM = 247;
   private static final int SET = 248;
   private static final int STRING = 254;
@@ -35,6 +37,7 @@ final class Cell {
   private final boolean unsigned;
   private final @Nullable Charset charset;
   private final List<String> labels;
+  private final boolean readable;
 
   private enum Form {
     INTEGER(false),
@@ -68,6 +71,7 @@ final class Cell {
     this.unsigned = column != null && column.isUnsigned();
     this.charset = column == null ? null : column.charset().orElse(null);
     this.labels = labels;
+    this.readable = suits(form, kind, detail);
   }
 
   /**
@@ -119,6 +123,25 @@ final class Cell {
     };
   }
 
+  /** A backlog may predate a change of the column's type, and then holds no value of this kind. */
+  private static boolean suits(Form form, Kind kind, int detail) {
+    return switch (kind) {
+      case SMALLINT, INTEGER, BIGINT, BOOLEAN ->
+          form == Form.INTEGER || form == Form.BITS || form == Form.YEAR;
+      case REAL, DOUBLE -> form == Form.FLOAT;
+      case TEXT, CHAR, BYTES -> form == Form.STRING || (form == Form.SET && kind == Kind.TEXT);
+      case UUID -> form == Form.STRING && detail == UUID_BYTES;
+      case JSONB -> form == Form.JSON || form == Form.STRING;
+      case DECIMAL -> form == Form.DECIMAL;
+      case ENUM -> form == Form.ENUM;
+      case DATE -> form == Form.DATE;
+      case TIME -> form == Form.TIME;
+      case TIMESTAMP -> form == Form.DATETIME;
+      case TIMESTAMPTZ -> form == Form.TIMESTAMP;
+      case CITEXT, JSON, OTHER -> false;
+    };
+  }
+
   private interface Shape {
     Cell of(Form form, int size, int detail);
   }
@@ -144,7 +167,7 @@ final class Cell {
   }
 
   boolean isReadable() {
-    return kind != Kind.OTHER && form != Form.OPAQUE;
+    return readable;
   }
 
   int length(byte[] bytes, int at) {
@@ -177,7 +200,8 @@ final class Cell {
   }
 
   private String integer(long bits, boolean withoutSign) {
-    if (kind == Kind.BOOLEAN) {
+    // A TINYINT(1) can hold any small number, which a mapping reads with ::int.
+    if (kind == Kind.BOOLEAN && (bits == 0 || bits == 1)) {
       return bits == 0 ? "f" : "t";
     }
     int unused = Long.SIZE - size * Byte.SIZE;

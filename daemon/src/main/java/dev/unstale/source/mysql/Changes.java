@@ -94,6 +94,7 @@ final class Changes {
     try {
       event.forEach(layout, change -> watched.cascades().deliver(layout.table(), change, listener));
     } catch (IllegalArgumentException
+        | dev.unstale.mapping.expression.InvalidExpression
         | IndexOutOfBoundsException
         | java.nio.BufferUnderflowException e) {
       watched
@@ -127,7 +128,7 @@ final class Changes {
 
   void statement(LoggedStatement statement) {
     switch (statement.kind()) {
-      case BEGIN, END -> {}
+      case BEGIN, END, SAVEPOINT -> {}
       case XA_START -> preparing = new Prepared();
       case XA_END -> {
         if (preparing != null) {

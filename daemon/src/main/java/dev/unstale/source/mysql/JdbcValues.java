@@ -57,7 +57,12 @@ final class JdbcValues {
               ? Long.toUnsignedString(row.getLong(index))
               : new BigDecimal(text).toPlainString();
       case DECIMAL -> new BigDecimal(text).toPlainString();
-      case BOOLEAN -> row.getBoolean(index) ? "t" : "f";
+      case BOOLEAN ->
+          switch (row.getInt(index)) {
+            case 0 -> "f";
+            case 1 -> "t";
+            default -> text;
+          };
       case REAL, DOUBLE -> Literals.read(text, type);
       case TIME -> withoutZeros(text);
       case TIMESTAMP, TIMESTAMPTZ ->

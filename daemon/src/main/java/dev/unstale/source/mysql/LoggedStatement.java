@@ -27,9 +27,6 @@ final class LoggedStatement {
           "FLUSH",
           "GRANT",
           "REVOKE",
-          "SAVEPOINT",
-          "RELEASE",
-          "ROLLBACK",
           "INSTALL",
           "UNINSTALL",
           "XA",
@@ -83,6 +80,7 @@ final class LoggedStatement {
     XA_END,
     XA_COMMIT,
     XA_ROLLBACK,
+    SAVEPOINT,
     /** Changes no row, though it may change the schema. */
     HARMLESS,
     /** May have changed any row of its {@link #tables}. */
@@ -133,7 +131,8 @@ final class LoggedStatement {
     return switch (word(0)) {
       case "BEGIN" -> Kind.BEGIN;
       case "COMMIT" -> Kind.END;
-      case "ROLLBACK" -> word(1).isEmpty() ? Kind.END : Kind.HARMLESS;
+      case "ROLLBACK" -> word(1).isEmpty() ? Kind.END : Kind.SAVEPOINT;
+      case "SAVEPOINT", "RELEASE" -> Kind.SAVEPOINT;
       case "XA" ->
           Set.of("START", "END", "COMMIT", "ROLLBACK").contains(word(1))
               ? Kind.valueOf("XA_" + word(1))

@@ -51,6 +51,7 @@ final class PostgresStream implements ChangeStream {
   private final boolean temporary;
   private @Nullable Lsn confirmed;
   private long beats;
+  private long unreported;
 
   private PostgresStream(
       Server server,
@@ -143,16 +144,15 @@ final class PostgresStream implements ChangeStream {
     if (countsAsStandby() != silent) {
       throw new SourceException("synchronous_standby_names has changed");
     }
-    if (silent
-        && !temporary
-        && confirmed != null
-        && confirmed.value() - state.confirmed().value() > UNREPORTED_BYTES) {
-      throw new SourceException(
-          "the stream pauses to move the slot, as synchronous_standby_names has a *");
-    }
+    unreported = silent && confirmed != null ? confirmed.value() - state.confirmed().value() : 0;
     // This also gives the slot something to confirm while only other tables are written.
     sql.text("SELECT pg_logical_emit_message(true, ?, int8send(?))", heartbeatPrefix, ++beats);
     return beats;
+  }
+
+  @Override
+  public boolean needsReopening() {
+    return unreported > UNREPORTED_BYTES;
   }
 
   @Override

@@ -27,7 +27,7 @@ class LoggedStatementTest {
           ALTER TABLE t ADD `change` int COMMENT 'drop it'         | HARMLESS | true
           ALTER TABLE t DROP KEY k, ALTER n DROP DEFAULT           | HARMLESS | true
           CREATE DEFINER=`a`@`b` TRIGGER x AFTER DELETE ON t FOR EACH ROW DELETE FROM u | HARMLESS | false
-          ROLLBACK TO `s`                                          | HARMLESS | false
+          ROLLBACK TO `s`                                          | SAVEPOINT | false
           DROP DATABASE shop                                       | DROP_DATABASE | false
           /* app */ UPDATE t SET n = 1                             | WRITE    | true
           SELECT `shop`.`f`()                                      | WRITE    | false
