@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Passes implements Threads.Job, Visibility.Listener {
   private static final long TICK = TimeUnit.MILLISECONDS.toNanos(50);
+  private static final long IDLE_TICK = TimeUnit.SECONDS.toNanos(1);
   private static final long MEMORY_BYTES = 24 << 20;
 
   /** A sweep that must wait longer than this for slow readers also runs at once. */
@@ -78,6 +79,9 @@ final class Passes implements Threads.Job, Visibility.Listener {
     boolean urgent = !pending.lookups.isEmpty();
     budget.take(pending.bytes + Pending.OWN_BYTES);
     post(() -> ledger.add(pending));
+    if (idle) {
+      LockSupport.unpark(thread);
+    }
     whenAnswered(
         receipt,
         outcome -> {
@@ -188,7 +192,7 @@ final class Passes implements Threads.Job, Visibility.Listener {
       idle = oldest == null;
       raising = toRaise || (oldest != null && oldest.raiseCounters);
       // A waiting reader should get its room as soon as the cache has answered.
-      LockSupport.parkNanos(budget.isSpent() ? TICK / 10 : TICK);
+      LockSupport.parkNanos(isIdle() ? IDLE_TICK : budget.isSpent() ? TICK / 10 : TICK);
     }
   }
 
