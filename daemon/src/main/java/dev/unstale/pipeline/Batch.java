@@ -2,6 +2,7 @@ package dev.unstale.pipeline;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.unstale.mapping.Action;
 import dev.unstale.mapping.Command;
 import dev.unstale.mapping.Effects;
 import dev.unstale.mapping.Row;
@@ -41,6 +42,7 @@ final class Batch implements Effects {
   private @Nullable PlannedRule rule;
   private @Nullable Transaction transaction;
   private boolean noted;
+  private boolean purges;
   private @Nullable Position end;
   private int items;
   private long bytes;
@@ -88,6 +90,7 @@ final class Batch implements Effects {
   public void command(Command command) {
     note();
     if (commands.add(command)) {
+      purges |= command.action().kind() == Action.Kind.PURGE;
       count(
           command.key().length() + (command.argument() == null ? 0 : command.argument().length()));
     }
@@ -137,6 +140,10 @@ final class Batch implements Effects {
 
   boolean hasWork() {
     return !rules.isEmpty() || !commands.isEmpty();
+  }
+
+  boolean hasPurges() {
+    return purges;
   }
 
   boolean isFull() {

@@ -76,7 +76,8 @@ final class Passes implements Threads.Job, Visibility.Listener {
     long sentAt = System.nanoTime();
     Receipt receipt = cache.apply(batch.commands(), new Pass(Pass.Stage.EARLY, number, raise));
     Pending pending = new Pending(batch, number, sentAt, raise, parent);
-    boolean urgent = !pending.lookups.isEmpty();
+    // A backlog's batches are dropped at once, before the collector would have to move them.
+    boolean urgent = !pending.lookups.isEmpty() || batch.isFull();
     budget.take(pending.bytes + Pending.OWN_BYTES);
     post(() -> ledger.add(pending));
     if (idle) {

@@ -20,6 +20,7 @@ final class Pending {
   final long sentAt;
 
   final boolean raiseCounters;
+  final boolean purges;
   final @Nullable Position end;
 
   /** The batch whose lookup produced this one, and which is not finished before it. */
@@ -58,12 +59,20 @@ final class Pending {
     this.raiseCounters = raiseCounters;
     this.parent = parent;
     this.end = batch.end();
+    this.purges = batch.hasPurges();
     this.commands = List.copyOf(batch.commands());
     this.rules = List.copyOf(batch.rules());
     this.sweeps = List.copyOf(batch.sweeps());
     this.lookups = List.copyOf(batch.lookups());
     this.transactions = List.copyOf(batch.transactions());
     this.bytes = batch.bytes();
+  }
+
+  /** Whether its first pass was late enough to be its last, as in a backlog. */
+  boolean needsNoRepeat() {
+    return !purges
+        && rules.stream()
+            .allMatch(rule -> visibleAt + rule.spec().repeatAfter().toNanos() <= sentAt);
   }
 
   /** Whether it waits for something that may never come: a dead replica, or room in the cache. */

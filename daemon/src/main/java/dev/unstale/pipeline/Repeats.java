@@ -56,6 +56,9 @@ final class Repeats {
 
   /** Plans the passes that follow from the batch's {@code visibleAt}. */
   void plan(Pending batch, boolean last) {
+    if (batch.needsNoRepeat()) {
+      return;
+    }
     // One wait for all purges, because the first last pass of a batch releases what all have taken.
     long purgeWait = -1;
     for (Command command : batch.commands) {

@@ -16,11 +16,14 @@ import java.util.concurrent.TimeUnit;
 final class Visibility {
   private static final long PATIENCE = TimeUnit.SECONDS.toNanos(1);
 
+  private static final long LOOK_AHEAD = TimeUnit.MILLISECONDS.toNanos(200);
+
   private final Witness witness;
   private final Sightings primary = new Sightings(false);
   private final Map<ReplicaWatch, Sightings> replicas = new LinkedHashMap<>();
   private final Deque<Pending> young = new ArrayDeque<>();
   private final Metrics metrics;
+  private long lookedAt = System.nanoTime();
 
   /** Called on the passes' thread. */
   interface Listener {
@@ -46,14 +49,19 @@ final class Visibility {
   }
 
   void check(Listener listener) {
-    if (primary.oldestWaiting() != null) {
+    Sightings.Listener onPrimary =
+        (batch, at) -> {
+          batch.shownByPrimary = true;
+          listener.shownByPrimary(batch);
+          shown(batch, at, listener);
+        };
+    boolean busy = primary.oldestWaiting() != null;
+    primary.check(onPrimary);
+    // A backlog needs no new sighting yet, but the changes behind it will be glad of an old one.
+    if (primary.oldestWaiting() != null || (busy && System.nanoTime() - lookedAt > LOOK_AHEAD)) {
+      lookedAt = System.nanoTime();
       primary.add(Sighting.by(witness));
-      primary.check(
-          (batch, at) -> {
-            batch.shownByPrimary = true;
-            listener.shownByPrimary(batch);
-            shown(batch, at, listener);
-          });
+      primary.check(onPrimary);
     }
     replicas.forEach((watch, replica) -> check(watch, replica, listener));
     long now = System.nanoTime();

@@ -100,7 +100,10 @@ final class Rig implements AutoCloseable {
   }
 
   Daemon daemonAt(String databaseUrl, String cacheUrl, String mappings, String... flags) {
-    return own(Daemon.of(databaseUrl, cacheUrl, mappings, flags).env("UNSTALE_NAME", name));
+    return own(
+        Daemon.of(databaseUrl, cacheUrl, mappings, flags)
+            .env("UNSTALE_NAME", name)
+            .env("JAVA_OPTS", "-XX:TieredStopAtLevel=1"));
   }
 
   /** Loads the schema, sets the database up and waits until the daemon is ready. */
