@@ -98,6 +98,8 @@ final class MySqlServer implements AutoCloseable {
             program.toString(),
             "--no-defaults",
             "--datadir=" + home.resolve("data"),
+            // A server that starts deletes every temporary table there, other servers' too.
+            "--tmpdir=" + home,
             "--user=" + System.getProperty("user.name")));
   }
 
