@@ -110,6 +110,18 @@ public final class CacheConnection implements AutoCloseable {
         new Action(kind, Duration.ofMillis(1), Duration.ZERO), ownKeys.probe(kind), null);
   }
 
+  /** Tells readers that the daemon is keeping up, until the time has passed. */
+  public void markFresh(Duration time) {
+    CacheException.guarded(
+        () ->
+            Script.MARK
+                .run(
+                    topology.commands(),
+                    List.of(ownKeys.mark()),
+                    List.of(Script.bytes(time.toMillis())))
+                .join());
+  }
+
   public Checkpoints checkpoints() {
     return checkpoints;
   }

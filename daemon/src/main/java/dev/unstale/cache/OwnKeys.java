@@ -23,6 +23,10 @@ final class OwnKeys {
     return prefix + "epoch";
   }
 
+  byte[] mark() {
+    return (prefix + "fresh").getBytes(UTF_8);
+  }
+
   String probe(Action.Kind kind) {
     return prefix + "probe:" + kind;
   }

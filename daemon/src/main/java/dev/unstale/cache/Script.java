@@ -17,6 +17,7 @@ enum Script {
   STAMP(ScriptOutputType.INTEGER),
   TAKE(ScriptOutputType.MULTI),
   RELEASE(ScriptOutputType.MULTI),
+  MARK(ScriptOutputType.INTEGER),
   CHECKPOINT(ScriptOutputType.VALUE);
 
   private final ScriptOutputType output;

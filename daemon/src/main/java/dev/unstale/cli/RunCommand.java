@@ -57,7 +57,7 @@ final class RunCommand extends Verb {
               database.orElseThrow(), replicas, cache, limits, assumeFresh, Clock.systemUTC());
       Daemon daemon = new Daemon(setup, mappings, files, registry);
       main.onStopSignal(daemon::stop);
-      try (HttpEndpoints ignored = new HttpEndpoints(http, daemon::health, registry)) {
+      try (HttpEndpoints ignored = new HttpEndpoints(http, daemon, registry)) {
         daemon.run();
       } catch (IOException e) {
         throw new Refusal(

@@ -191,6 +191,11 @@ final class Batcher implements ChangeListener, AutoCloseable {
     passes.submit(batch, null).thenRun(this::acknowledged);
   }
 
+  /** Sends the open batch even if the cache is busy. */
+  synchronized void sendNow() {
+    send();
+  }
+
   private synchronized void acknowledged() {
     inFlight--;
     notifyAll();

@@ -33,6 +33,7 @@ public final class Daemon {
   private final Setup setup;
   private final Metrics metrics;
   private final Reloader reloader;
+  private final Waiters waiters = new Waiters();
   private final Backoff backoff = new Backoff();
   private final CompletableFuture<Void> stop = new CompletableFuture<>();
   private volatile Health health = Health.not("starting");
@@ -56,9 +57,19 @@ public final class Daemon {
     return health;
   }
 
+  /**
+   * Completes once every commit up to a position has been invalidated. It fails with
+   * TimeoutException, with IllegalArgumentException if the position is malformed, and with
+   * RejectedExecutionException if too many are waiting.
+   */
+  public CompletableFuture<Void> await(String position, Duration timeout) {
+    return waiters.add(position, timeout);
+  }
+
   /** Makes {@link #run} return soon. Any thread may call this. */
   public void stop() {
     stop.complete(null);
+    waiters.wake();
   }
 
   /**
@@ -163,7 +174,8 @@ public final class Daemon {
         streamingSince = System.nanoTime();
         Recorder recorder =
             new Recorder(admission.cache().checkpoints(), stream, last -> written = last);
-        new Session(pipeline, stream, admission, recorder, reloader, setup.limits(), metrics)
+        new Session(
+                pipeline, stream, admission, recorder, reloader, waiters, setup.limits(), metrics)
             .run(stop, this::streaming);
       } finally {
         metrics.set(Metrics.Level.ACTIVE, 0);

@@ -3,6 +3,7 @@ package dev.unstale.pipeline;
 import dev.unstale.source.Position;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,6 +53,10 @@ final class Ledger {
         position = end;
       }
     }
+  }
+
+  Stream<Pending> unfinished() {
+    return batches.stream().filter(batch -> !batch.finished);
   }
 
   @Nullable Pending oldest() {

@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Passes implements Threads.Job, Visibility.Listener {
   private static final long TICK = TimeUnit.MILLISECONDS.toNanos(50);
+  private static final long AWAITED_TICK = TimeUnit.MILLISECONDS.toNanos(2);
   private static final long IDLE_TICK = TimeUnit.SECONDS.toNanos(1);
   private static final long MEMORY_BYTES = 24 << 20;
 
@@ -38,6 +39,7 @@ final class Passes implements Threads.Job, Visibility.Listener {
   private final Budget budget = new Budget(MEMORY_BYTES);
   private final Ledger ledger = new Ledger(budget);
   private final Repeats repeats = new Repeats(ledger, this::repeat);
+  private final Barriers barriers = new Barriers(ledger, repeats);
   private final CacheConnection cache;
   private final Visibility visibility;
   private final Sweeper sweeper;
@@ -138,6 +140,7 @@ final class Passes implements Threads.Job, Visibility.Listener {
   public void shownByPrimary(Pending batch) {
     for (Lookups.Requests requests : batch.lookups) {
       batch.debts++;
+      batch.errands++;
       lookups.run(
           requests,
           batch.transactions,
@@ -155,7 +158,11 @@ final class Passes implements Threads.Job, Visibility.Listener {
 
             @Override
             public void end() {
-              post(() -> ledger.pay(batch));
+              post(
+                  () -> {
+                    batch.errands--;
+                    ledger.pay(batch);
+                  });
             }
           });
     }
@@ -171,6 +178,7 @@ final class Passes implements Threads.Job, Visibility.Listener {
       sweeper.schedule(batch.sweeps, since, batch.quiet ? null : SWEEP_TWICE_BEYOND);
     }
     if (byAll) {
+      batch.shownByAll = true;
       sweeper.keepPromises(batch.sweeps);
       batch.sweeps = List.of();
       ledger.pay(batch);
@@ -186,19 +194,30 @@ final class Passes implements Threads.Job, Visibility.Listener {
         work.run();
       }
       visibility.check(this);
+      barriers.check();
       repeats.sendDue();
       ledger.advance();
       overflow.check();
       Pending oldest = ledger.oldest();
       idle = oldest == null;
       raising = toRaise || (oldest != null && oldest.raiseCounters);
-      // A waiting reader should get its room as soon as the cache has answered.
-      LockSupport.parkNanos(isIdle() ? IDLE_TICK : budget.isSpent() ? TICK / 10 : TICK);
+      boolean awaited = budget.isSpent() || barriers.areOpen();
+      LockSupport.parkNanos(awaited ? AWAITED_TICK : isIdle() ? IDLE_TICK : TICK);
     }
   }
 
   void awaitRoom() throws InterruptedException {
     budget.awaitRoom();
+  }
+
+  /**
+   * Completes when every batch so far has had a pass after it became visible, or become a sweep.
+   */
+  CompletableFuture<Void> barrier() {
+    CompletableFuture<Void> passed = new CompletableFuture<>();
+    post(() -> barriers.add(passed));
+    LockSupport.unpark(thread);
+    return passed;
   }
 
   Command probe() {

@@ -46,6 +46,13 @@ final class Pending {
 
   long visibleAt;
   boolean shownByPrimary;
+  boolean shownByAll;
+
+  /** Whether a barrier has brought a pass forward. */
+  boolean hurried;
+
+  /** The debts that a barrier waits for: lookups, that pass, and writes that were refused. */
+  int errands;
 
   /** Whether a server has kept it waiting for so long that it gets passes in the meantime. */
   boolean overdue;

@@ -47,7 +47,8 @@ final class Repeats {
     void send(Collection<Command> commands, Pass pass, Consumer<Receipt.Outcome> answered);
   }
 
-  private record Repeat(long due, Pending batch, List<Command> commands, Pass.Stage stage) {}
+  private record Repeat(
+      long due, Pending batch, List<Command> commands, Pass.Stage stage, boolean errand) {}
 
   Repeats(Ledger ledger, Sender sender) {
     this.ledger = ledger;
@@ -80,9 +81,9 @@ final class Repeats {
     }
     byDue.forEach(
         (due, commands) -> {
-          add(new Repeat(due, batch, commands, last ? Pass.Stage.LAST : Pass.Stage.EARLY));
+          add(new Repeat(due, batch, commands, last ? Pass.Stage.LAST : Pass.Stage.EARLY, false));
           if (due > batch.visibleAt && batch.visibleAt - batch.sentAt > LONG_HIDDEN) {
-            add(new Repeat(batch.visibleAt, batch, commands, Pass.Stage.EARLY));
+            add(new Repeat(batch.visibleAt, batch, commands, Pass.Stage.EARLY, false));
           }
         });
   }
@@ -98,11 +99,22 @@ final class Repeats {
     if (!owed.isEmpty() && !batch.finished) {
       batch.refused = true;
       refusedUntil = System.nanoTime() + 3 * RETRY;
-      add(new Repeat(System.nanoTime() + RETRY, batch, owed, Pass.Stage.EARLY));
+      add(new Repeat(System.nanoTime() + RETRY, batch, owed, Pass.Stage.EARLY, true));
+    }
+  }
+
+  /**
+   * Sends a batch that every reader can see once more, now, unless its first pass came after that.
+   */
+  void hurry(Pending batch) {
+    batch.hurried = true;
+    if (batch.visibleAt > batch.sentAt && !batch.commands.isEmpty()) {
+      add(new Repeat(System.nanoTime(), batch, batch.commands, Pass.Stage.EARLY, true));
     }
   }
 
   private void add(Repeat repeat) {
+    repeat.batch().errands += repeat.errand() ? 1 : 0;
     repeat.batch().debts++;
     queue.add(repeat);
   }
@@ -148,6 +160,7 @@ final class Repeats {
             if (outcome.refused()) {
               retry(repeat.batch(), repeat.commands());
             }
+            repeat.batch().errands -= repeat.errand() ? 1 : 0;
             ledger.pay(repeat.batch());
           }
         });

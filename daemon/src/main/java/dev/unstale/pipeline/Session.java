@@ -12,27 +12,33 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One stretch of streaming, until something fails or the daemon stops. This is the main thread's
- * part: heartbeats, the catalog, reloads, checkpoints and health.
+ * part: heartbeats, the catalog, reloads, checkpoints, health and waiters.
  */
 final class Session {
-
   private static final long BEAT = TimeUnit.SECONDS.toNanos(1);
-  private static final long TICK_MILLIS = 250;
-  private static final long EAGER_TICK_MILLIS = 25;
-  private static final int BEATS_BEHIND = 5;
+  private static final long TICK = TimeUnit.MILLISECONDS.toNanos(250);
+  private static final long EAGER_TICK = TimeUnit.MILLISECONDS.toNanos(25);
+  private static final long WAITERS_TICK = TimeUnit.MILLISECONDS.toNanos(1);
   private static final Duration STOP_GRACE = Duration.ofSeconds(3);
+
+  /** A daemon that is further behind is not ready, and its freshness mark has lapsed. */
+  private static final Duration FRESH_FOR = Duration.ofSeconds(5);
 
   private final Pipeline pipeline;
   private final ChangeStream stream;
   private final Admission admission;
   private final Recorder recorder;
   private final Reloader reloader;
+  private final Waiters waiters;
   private final Limits limits;
   private final Metrics metrics;
-  private long beat;
+  private final Beats beats;
+  private @Nullable Round round;
+  private long markedBeat;
 
   /** New mappings take over at this heartbeat, when the old ones have seen every earlier commit. */
   private long reloadAt = Long.MAX_VALUE;
@@ -43,6 +49,7 @@ final class Session {
       Admission admission,
       Recorder recorder,
       Reloader reloader,
+      Waiters waiters,
       Limits limits,
       Metrics metrics) {
     this.pipeline = pipeline;
@@ -50,32 +57,45 @@ final class Session {
     this.admission = admission;
     this.recorder = recorder;
     this.reloader = reloader;
+    this.waiters = waiters;
     this.limits = limits;
     this.metrics = metrics;
+    this.beats = new Beats(stream);
   }
 
   /** Returns once {@code stop} has completed, and throws whatever else ends the session. */
+  @SuppressWarnings("FutureReturnValueIgnored") // The loop itself rethrows the failure.
   void run(CompletableFuture<Void> stop, Consumer<Health> health) {
     CompletableFuture<Object> failure =
         CompletableFuture.anyOf(stream.failure(), pipeline.failure());
-    boolean settled = false;
-    for (long nextBeat = System.nanoTime(); !stop.isDone(); ) {
-      if (System.nanoTime() >= nextBeat) {
-        nextBeat = System.nanoTime() + BEAT;
+    failure.whenComplete((none, error) -> waiters.wake());
+    long start = System.nanoTime();
+    long eagerUntil = start + FRESH_FOR.toNanos();
+    for (long nextBeat = start, nextTick = start; !stop.isDone(); ) {
+      long now = System.nanoTime();
+      if (now >= nextBeat) {
+        nextBeat = now + BEAT;
         beat();
       }
-      tick();
-      Health now = health();
-      health.accept(now);
-      settled |= now.ready() || beat > BEATS_BEHIND;
-      Threads.pause(failure, settled ? TICK_MILLIS : EAGER_TICK_MILLIS);
+      if (now >= nextTick) {
+        Health found = tick();
+        health.accept(found);
+        eagerUntil = found.ready() ? now : eagerUntil;
+        nextTick = now + (now < eagerUntil ? EAGER_TICK : TICK);
+      }
+      serveWaiters();
+      waiters.sleep(
+          round == null ? Math.min(nextBeat, nextTick) - System.nanoTime() : WAITERS_TICK);
+      if (failure.isDone()) {
+        Threads.pause(failure, 0);
+      }
     }
     finish(failure);
   }
 
   private void beat() {
     boolean reloaded = reloader.poll(admission.database());
-    beat = stream.beat();
+    long beat = beats.send();
     if (reloaded) {
       reloadAt = beat;
     }
@@ -99,8 +119,8 @@ final class Session {
     }
   }
 
-  private void tick() {
-    long heard = stream.lastHeard();
+  private Health tick() {
+    long heard = beats.listen();
     pipeline.batcher.flush();
     if (heard > 1) {
       pipeline.passes.raiseCounters(false);
@@ -111,6 +131,13 @@ final class Session {
     }
     pipeline.sweeper.logCauses();
     record();
+    Duration left = FRESH_FOR.minus(beats.age().orElse(FRESH_FOR));
+    Health health = health(left);
+    if (health.ready() && heard > markedBeat) {
+      admission.cache().markFresh(left);
+      markedBeat = heard;
+    }
+    return health;
   }
 
   private void record() {
@@ -121,8 +148,8 @@ final class Session {
     recorder.record(position, checkpoint, !pipeline.passes.isRaisingCounters());
   }
 
-  private Health health() {
-    if (stream.lastHeard() == 0 || beat - stream.lastHeard() > BEATS_BEHIND) {
+  private Health health(Duration freshFor) {
+    if (freshFor.toMillis() <= 0) {
       return Health.not("catching up with the log");
     }
     if (pipeline.passes.isRefused()) {
@@ -131,13 +158,23 @@ final class Session {
     return recorder.isAllFresh() ? Health.READY : Health.not(pipeline.sweeper.describe());
   }
 
+  private void serveWaiters() {
+    if (round != null && round.advance(stream.lastHeard(), pipeline)) {
+      round = null;
+    }
+    if (round == null) {
+      List<CompletableFuture<Void>> ready = waiters.reachedBy(admission.database().log());
+      round = ready.isEmpty() ? null : new Round(ready, beats.send());
+    }
+  }
+
   /** Lets the passes that are under way end, which spares the next start their replay. */
   private void finish(CompletableFuture<Object> failure) {
     pipeline.batcher.flush();
     pipeline.batcher.close();
     long deadline = System.nanoTime() + STOP_GRACE.toNanos();
     while (!pipeline.passes.isIdle() && System.nanoTime() < deadline) {
-      Threads.pause(failure, EAGER_TICK_MILLIS);
+      Threads.pause(failure, TimeUnit.NANOSECONDS.toMillis(EAGER_TICK));
     }
     record();
   }

@@ -3,6 +3,7 @@ package dev.unstale.source;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** The part of the database's log that is kept for the daemon of one name. */
 public interface ChangeLog {
@@ -16,6 +17,12 @@ public interface ChangeLog {
   record State(boolean exists, boolean inUse, long retainedBytes) {}
 
   State state();
+
+  /**
+   * Tells whether the log has, by now, reached a position as an application would name it. The test
+   * throws IllegalArgumentException, with a message for the user, if the position is malformed.
+   */
+  Predicate<String> reached();
 
   /** A stand-in for everything committed so far. */
   Transaction now();

@@ -3,20 +3,17 @@ package dev.unstale.mapping;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.unstale.testkit.Checkout;
-import dev.unstale.testkit.Child;
 import dev.unstale.testkit.Daemon;
+import dev.unstale.testkit.Exit;
+import dev.unstale.testkit.Node;
 import dev.unstale.testkit.Postgres;
 import dev.unstale.testkit.Program;
 import dev.unstale.testkit.Programs;
-import dev.unstale.testkit.Scratch;
 import dev.unstale.testkit.Valkey;
 import dev.unstale.testkit.Wait;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.time.Duration;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.AutoClose;
@@ -33,7 +30,7 @@ class RecipesIT {
           "python3",
           List.of("python3-django", "python3-django-redis"),
           List.of("django=6.0", "django-redis"),
-          python -> attempt(python, "-c", "import django, django_redis").exitCode() == 0);
+          python -> Exit.of(python, "-c", "import django, django_redis").code() == 0);
 
   @AutoClose private static final Postgres SERVER = Postgres.start();
   @AutoClose private final Postgres database = SERVER.newDatabase();
@@ -63,29 +60,22 @@ class RecipesIT {
     Path python = Programs.find(DJANGO);
     String script = Checkout.resolve(READERS + "django_reader.py").toString();
 
-    prove("django", "shop_product", price -> run(python, script, cache.url(), price), "");
+    prove(
+        "django",
+        "shop_product",
+        price -> Exit.of(python, script, cache.url(), price).output(),
+        "");
   }
 
   @Test
   void keyvReadsTheFreshValue() throws IOException {
     database.sql(
         "CREATE TABLE products (id int PRIMARY KEY, price int); INSERT INTO products VALUES (7, 10)");
-    Path node = Programs.node();
-    Path project = Files.createDirectories(Checkout.resolve("daemon/target/keyv"));
-    Path script = project.resolve("reader.mjs");
-    Files.copy(
-        Checkout.resolve(READERS + "keyv_reader.mjs"), script, StandardCopyOption.REPLACE_EXISTING);
-    run(
-        node.resolveSibling("npm"),
-        "install",
-        "--prefix=" + project,
-        "--ignore-scripts",
-        "--no-audit",
-        "--prefer-offline",
-        "keyv@5.6.0",
-        "@keyv/redis@5.1.6");
+    Node node =
+        Node.install(Checkout.resolve("daemon/target/keyv"), "keyv@5.6.0", "@keyv/redis@5.1.6");
+    Path script = Checkout.resolve(READERS + "keyv_reader.mjs");
 
-    prove("keyv", "products", price -> run(node, script.toString(), cache.url(), price), "");
+    prove("keyv", "products", price -> node.run(script, cache.url(), price), "");
   }
 
   /**
@@ -107,28 +97,6 @@ class RecipesIT {
       Wait.until(
           () -> reader.apply(database.query(price)).equals("11 11 11"),
           recipe + " still reads an old price");
-    }
-  }
-
-  private static String run(Path program, String... arguments) {
-    Exit exit = attempt(program, arguments);
-    assertThat(exit.exitCode()).as(exit.log()).isZero();
-    return exit.log().strip();
-  }
-
-  private record Exit(int exitCode, String log) {}
-
-  private static Exit attempt(Path program, String... arguments) {
-    var builder = new ProcessBuilder(program.toString());
-    builder.command().addAll(List.of(arguments));
-    // npm finds node by the PATH.
-    builder
-        .environment()
-        .merge(
-            "PATH", program.getParent().toString(), (old, own) -> own + File.pathSeparator + old);
-    try (Scratch scratch = Scratch.create("reader");
-        Child child = Child.start(builder, scratch.path().resolve("log"))) {
-      return new Exit(child.awaitExit(Duration.ofMinutes(3)), child.log());
     }
   }
 }

@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** The binlog, for the daemon of one name. A named lock keeps a second daemon standing by. */
 final class MySqlLog implements ChangeLog {
@@ -68,6 +69,11 @@ final class MySqlLog implements ChangeLog {
     return sql.holds(
         "SELECT count(*) > 0 FROM information_schema.tables WHERE table_schema = database() AND table_name = ?",
         Heartbeat.TABLE);
+  }
+
+  @Override
+  public Predicate<String> reached() {
+    return Gtids.reached(sql, variables);
   }
 
   @Override

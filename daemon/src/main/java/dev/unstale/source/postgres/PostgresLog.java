@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** The slot and the publication of one name. The publication's comment records the cache. */
 final class PostgresLog implements ChangeLog {
@@ -36,9 +37,23 @@ final class PostgresLog implements ChangeLog {
   }
 
   @Override
+  public Predicate<String> reached() {
+    long end = end();
+    return position -> {
+      if (!position.matches("\\p{XDigit}{1,7}/\\p{XDigit}{1,8}")) {
+        throw new IllegalArgumentException("the position must be an LSN, such as 0/16B3748");
+      }
+      return Lsn.parse(position).value() <= end;
+    };
+  }
+
+  private long end() {
+    return Lsn.parse(sql.text("SELECT pg_current_wal_insert_lsn()")).value();
+  }
+
+  @Override
   public Transaction now() {
-    long end = Lsn.parse(sql.text("SELECT pg_current_wal_insert_lsn()")).value();
-    return new Transaction(PostgresWitness.NO_ID, new Lsn(end - 1, 0), 0, false);
+    return new Transaction(PostgresWitness.NO_ID, new Lsn(end() - 1, 0), 0, false);
   }
 
   @Override
