@@ -3,18 +3,27 @@ package dev.unstale.testkit;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Installs conda-forge's build of a program into a cache folder, or Debian's as root. */
+/** Installs a program: into a cache folder, or from Debian's packages as root. */
 final class Installer {
   private static final String COMPLETE = ".complete";
+  private static final String UNPACK =
+      """
+      mkdir "$0"; cd "$0"
+      for name; do
+        if apt-cache show "$name" 2>/dev/null | grep -q .; then apt-get -qq download "$name"; fi
+      done
+      for package in *.deb; do dpkg-deb -x "$package" .; rm "$package"; done
+      ln -s usr/bin bin
+      """;
 
   private Installer() {}
 
@@ -30,21 +39,14 @@ final class Installer {
         .filter(name -> !program.condaForge().isEmpty())
         .flatMap(name -> Programs.onPath(name).stream())
         .findFirst()
-        .map(conda -> Attempt.get(() -> create(conda, program)))
+        .map(conda -> intoCache(program, prefix -> create(conda, program, prefix)))
         .orElse(false);
   }
 
-  private static boolean create(Path conda, Program program) throws IOException {
-    Path prefix = Files.createDirectories(cache()).resolve(program.name());
-    // Another test run may be installing the same program.
-    try (var file = FileChannel.open(cache().resolve(program.name() + ".lock"), CREATE, WRITE);
-        var lock = file.lock()) {
-      if (cached(program).isPresent()) {
-        return true;
-      }
-      announce(program.condaForge(), "from conda-forge into " + prefix);
-      Scratch.delete(prefix);
-      String[] create = {
+  private static boolean create(Path conda, Program program, Path prefix) {
+    announce(program.condaForge(), "from conda-forge into " + prefix);
+    return succeeds(
+        program.condaForge(),
         conda.toString(),
         "create",
         "-qy",
@@ -52,14 +54,43 @@ final class Installer {
         prefix.toString(),
         "--override-channels",
         "-c",
-        "conda-forge"
-      };
-      if (!succeeds(program.condaForge(), create)) {
-        return false;
-      }
-      Files.createFile(prefix.resolve(COMPLETE));
-      return true;
-    }
+        "conda-forge");
+  }
+
+  /**
+   * Unpacks those of a program's Debian packages that this release has, without their dependencies.
+   * That needs no root and starts no service, but suits only a program that stands alone.
+   */
+  static boolean unpackFromDebian(Program program) {
+    return Programs.onPath("apt-get").isPresent()
+        && intoCache(
+            program,
+            prefix -> {
+              announce(program.debian(), "by unpacking into " + prefix);
+              return (!Account.CURRENT.isRoot() || succeeds(List.of(), "apt-get", "-qq", "update"))
+                  && succeeds(program.debian(), "sh", "-ec", UNPACK, prefix.toString());
+            });
+  }
+
+  private static boolean intoCache(Program program, Predicate<Path> fill) {
+    return Attempt.get(
+        () -> {
+          Path prefix = Files.createDirectories(cache()).resolve(program.name());
+          // Another test run may be installing the same program.
+          try (var file =
+                  FileChannel.open(cache().resolve(program.name() + ".lock"), CREATE, WRITE);
+              var lock = file.lock()) {
+            if (cached(program).isPresent()) {
+              return true;
+            }
+            Scratch.delete(prefix);
+            if (!fill.test(prefix)) {
+              return false;
+            }
+            Files.createFile(prefix.resolve(COMPLETE));
+            return true;
+          }
+        });
   }
 
   static boolean fromDebian(Program program) {

@@ -58,6 +58,14 @@ public final class Programs {
           List.of("nodejs", "npm"),
           List.of("nodejs"),
           node -> Files.exists(node.resolveSibling("npm")) && majorVersion(node) >= 18);
+  // conda-forge's build lacks promtool, which later releases of Debian package on its own.
+  private static final Program PROMETHEUS =
+      new Program(
+          "prometheus",
+          "prometheus",
+          List.of("prometheus", "promtool"),
+          List.of(),
+          server -> Files.exists(server.resolveSibling("promtool")));
 
   private static final Map<String, Optional<Path>> FOUND = new HashMap<>();
 
@@ -79,6 +87,14 @@ public final class Programs {
   /** node, with npm beside it. */
   public static Path node() {
     return find(NODE);
+  }
+
+  /** prometheus, with promtool beside it. Installing Debian's package would start a service. */
+  static Path prometheus() {
+    return overridden(PROMETHEUS)
+        .or(() -> installed(PROMETHEUS))
+        .or(() -> Installer.unpackFromDebian(PROMETHEUS) ? installed(PROMETHEUS) : Optional.empty())
+        .orElseThrow(() -> missing(PROMETHEUS));
   }
 
   /** The program's executable. Fails, naming the command to run, if it cannot be had. */
