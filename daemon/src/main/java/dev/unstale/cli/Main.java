@@ -73,8 +73,7 @@ public final class Main {
     for (CommandLine verb : line.getSubcommands().values()) {
       CommandSpec spec = verb.getCommandSpec();
       Stream.of(Setting.values())
-          .forEach(
-              setting -> spec.addOption(setting.option(verb.getCommand() instanceof RunCommand)));
+          .forEach(setting -> spec.addOption(setting.option(verb.getCommand())));
     }
     line.getCommandSpec().version("unstale " + Main.class.getPackage().getImplementationVersion());
     int code = FAILURE;

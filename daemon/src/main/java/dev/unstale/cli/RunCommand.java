@@ -5,6 +5,7 @@ import dev.unstale.cache.CacheAddress;
 import dev.unstale.mapping.Mappings;
 import dev.unstale.mapping.Problem;
 import dev.unstale.ops.HttpEndpoints;
+import dev.unstale.ops.Logging;
 import dev.unstale.pipeline.Daemon;
 import dev.unstale.pipeline.Limits;
 import dev.unstale.pipeline.Setup;
@@ -22,6 +23,7 @@ import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
 
 @CommandLine.Command(
@@ -34,6 +36,21 @@ import picocli.CommandLine;
 final class RunCommand extends Verb {
   @Override
   int run(Settings settings, PrintWriter out) {
+    if (!settings.logsJson()) {
+      return serve(settings);
+    }
+    Logging.useJson();
+    try {
+      return serve(settings);
+    } catch (Refusal e) {
+      String.valueOf(e.getMessage())
+          .lines()
+          .forEach(LoggerFactory.getLogger(RunCommand.class)::error);
+      return Main.REFUSED;
+    }
+  }
+
+  private int serve(Settings settings) {
     MappingFiles files = settings.mappingFiles();
     Mappings mappings = settings.mappings(files);
     Optional<Database> database = settings.database();
@@ -71,6 +88,11 @@ final class RunCommand extends Verb {
       }
     }
     return 0;
+  }
+
+  @Override
+  boolean uses(Setting setting) {
+    return true;
   }
 
   private static Stream<Problem> mistakes(Database database, Mappings mappings) {

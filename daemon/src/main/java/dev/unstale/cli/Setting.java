@@ -20,7 +20,11 @@ enum Setting {
       null,
       "The cache, as in redis://host:6379/0, rediss://…, valkey://… or redis-sentinel://host:26379/0#master."),
   MAPPINGS("PATH", "mappings.yaml", "A mapping file, or a folder of *.yaml and *.yml."),
-  HTTP("HOST:PORT", "127.0.0.1:9464", "Where the daemon serves health and metrics."),
+  HTTP(
+      "HOST:PORT",
+      "127.0.0.1:9464",
+      "Where the daemon serves its status page, health and metrics."),
+  HTTP_TOKEN_FILE("FILE", null, "Holds the token that `why` needs from another host."),
   NAME("NAME", "unstale", "Names the slot, the publication and the daemon's own keys."),
   REPLICA("URL", null, "A read replica that fills the cache. Repeatable."),
   DATABASE_PASSWORD_FILE("FILE", null, "Holds the password for the database and its replicas."),
@@ -29,6 +33,7 @@ enum Setting {
   CACHE_CERT("FILE", null, "A client certificate for the cache, in PEM."),
   CACHE_KEY("FILE", null, "That certificate's key, in PKCS #8 PEM."),
   ASSUME_FRESH("", null, "Skip the sweep of the very first start."),
+  LOG_FORMAT("text|json", "text", "How log lines are written."),
   SWEEP_RATE("KEYS", "100000", "How many keys a sweep looks at in a second."),
   LOOKUP_RATE("QUERIES", "2000", "How many lookups may run in a second."),
   MAX_RETAINED_LOG(
@@ -61,19 +66,28 @@ enum Setting {
     return fallback;
   }
 
+  /** Whether it says how to reach a running daemon. */
+  boolean isForAsking() {
+    return this == HTTP || this == HTTP_TOKEN_FILE;
+  }
+
+  /** Whether it means nothing to the verbs that go to the servers themselves. */
+  boolean isForDaemon() {
+    return compareTo(ASSUME_FRESH) >= 0 || this == REPLICA || isForAsking();
+  }
+
   boolean isPath() {
     return label.equals("FILE") || label.equals("PATH");
   }
 
-  /** Every verb accepts every setting, but only the daemon's help lists those of the daemon. */
-  OptionSpec option(boolean forDaemon) {
+  /** Every verb accepts every setting, but its help lists only those that it uses. */
+  OptionSpec option(Verb verb) {
     OptionSpec.Builder option =
         OptionSpec.builder(flag())
             .paramLabel(label)
             .description(
                 fallback == null ? description : description + " Default: " + fallback + ".")
-            .hidden(
-                !forDaemon && (compareTo(ASSUME_FRESH) >= 0 || this == HTTP || this == REPLICA));
+            .hidden(!verb.uses(this));
     if (this == REPLICA) {
       return option.type(List.class).auxiliaryTypes(String.class).build();
     }

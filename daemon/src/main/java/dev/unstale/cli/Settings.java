@@ -28,6 +28,8 @@ final class Settings {
   private static final Pattern NAME = Pattern.compile("[a-z0-9_]{1,63}");
   private static final Pattern HTTP = Pattern.compile("(.+):(\\d{1,5})");
   private static final Pattern BOOLEAN = Pattern.compile("(?i)(true|1)|false|0");
+  private static final Pattern TOKEN = Pattern.compile("\\p{Graph}{16,}");
+  private static final Pattern LOG_FORMAT = Pattern.compile("(?i)(json)|text");
   private static final Pattern SIZE = Pattern.compile("(?i)(\\d{1,6}) ?([MGT])i?B");
 
   private final SettingValues values;
@@ -127,6 +129,24 @@ final class Settings {
         new InetSocketAddress(0));
   }
 
+  Optional<String> httpToken() {
+    return optional(
+        Setting.HTTP_TOKEN_FILE,
+        path ->
+            matched(
+                    TOKEN,
+                    firstLine(path).strip(),
+                    "expected a first line of 16 or more letters, digits and signs; `openssl rand -hex 16` makes one")
+                .group());
+  }
+
+  boolean logsJson() {
+    return or(
+        Setting.LOG_FORMAT,
+        text -> matched(LOG_FORMAT, text, "expected text or json").group(1) != null,
+        false);
+  }
+
   boolean assumeFresh() {
     return or(
         Setting.ASSUME_FRESH,
@@ -153,8 +173,11 @@ final class Settings {
   }
 
   private @Nullable String password(Setting setting) {
-    return optional(setting, path -> TextFiles.read(Path.of(path)).lines().findFirst().orElse(""))
-        .orElse(null);
+    return optional(setting, Settings::firstLine).orElse(null);
+  }
+
+  private static String firstLine(String path) {
+    return TextFiles.read(Path.of(path)).lines().findFirst().orElse("");
   }
 
   private @Nullable Path file(Setting setting) {

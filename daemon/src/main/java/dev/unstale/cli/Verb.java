@@ -22,6 +22,11 @@ abstract class Verb implements Callable<Integer> {
         spec.commandLine().getOut());
   }
 
+  /** Whether its help lists this setting. */
+  boolean uses(Setting setting) {
+    return !setting.isForDaemon();
+  }
+
   /** For diagnostics. */
   final PrintWriter err() {
     return spec.commandLine().getErr();

@@ -17,7 +17,7 @@ import java.util.function.Predicate;
  * and the main thread serves them, all that have come meanwhile with one heartbeat.
  */
 final class Waiters {
-  private static final int MAX = 10_000;
+  private static final int MAX = 2000;
 
   private final Set<Waiter> waiting = ConcurrentHashMap.newKeySet();
   private final Semaphore arrivals = new Semaphore(0);

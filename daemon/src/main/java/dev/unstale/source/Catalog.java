@@ -54,6 +54,9 @@ public interface Catalog {
   /** What a lookup needs before it can be described or run. */
   List<Requirement> requirements(Lookup lookup);
 
+  /** A name as the database's SQL quotes it. */
+  String quote(String identifier);
+
   /** Asks the database whether anything here has changed. */
   boolean isOutdated();
 

@@ -286,6 +286,11 @@ final class MySqlCatalog implements Catalog {
   }
 
   @Override
+  public String quote(String identifier) {
+    return Server.quote(identifier);
+  }
+
+  @Override
   public boolean isOutdated() {
     return !Variables.read(sql).values().equals(variables.values())
         || watch.hasChangedSince(watched.schema());

@@ -208,6 +208,11 @@ final class PostgresCatalog implements Catalog {
   }
 
   @Override
+  public String quote(String identifier) {
+    return Pg.quote(identifier);
+  }
+
+  @Override
   public boolean isOutdated() {
     return !currentDigest.get().equals(digest);
   }
