@@ -6,10 +6,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.unstale.testkit.Attempt;
 import dev.unstale.testkit.Checkout;
-import dev.unstale.testkit.Child;
+import dev.unstale.testkit.Exit;
 import dev.unstale.testkit.Program;
 import dev.unstale.testkit.Programs;
-import dev.unstale.testkit.Scratch;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -28,12 +27,10 @@ final class Tools {
 
   /** What a command prints. It must exit with the given code. */
   static String run(int exitCode, Object... words) {
-    List<String> command = Stream.of(words).map(Object::toString).toList();
-    try (var scratch = Scratch.create("tool");
-        var child = Child.start(new ProcessBuilder(command), scratch.path().resolve("log"))) {
-      assertThat(child.awaitExit(PATIENCE)).as("%s:%n%s", command, child.log()).isEqualTo(exitCode);
-      return child.log();
-    }
+    String[] arguments = Stream.of(words).skip(1).map(Object::toString).toArray(String[]::new);
+    Exit exit = Exit.of(Path.of(words[0].toString()), arguments);
+    assertThat(exit.code()).as("%s:%n%s", List.of(words), exit.log()).isEqualTo(exitCode);
+    return exit.log();
   }
 
   static Path debian(String executable, String itsPackage) {
