@@ -9,11 +9,13 @@ import dev.unstale.mapping.Command;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
 
 /** A connection to every primary of the cache. Any thread may use it; once broken it stays so. */
 public final class CacheConnection implements AutoCloseable {
@@ -35,14 +37,18 @@ public final class CacheConnection implements AutoCloseable {
   }
 
   /** Sends commands without waiting. Publishes follow once all the others have been answered. */
-  public Receipt apply(Collection<Command> commands, Pass pass) {
-    List<byte[]> unlinks = new ArrayList<>(commands.size());
+  public Receipt apply(Collection<Command> commands, Pass pass, Tally tally) {
+    // The server counts what a command removes, so each rule gets a command of its own.
+    Map<String, List<byte[]>> unlinks = new HashMap<>(4);
     Map<Group, List<Command>> groups = new LinkedHashMap<>();
     List<Command> tags = new ArrayList<>();
     List<Command> messages = new ArrayList<>();
     for (Command command : commands) {
       switch (command.action().kind()) {
-        case UNLINK -> unlinks.add(command.key().getBytes(UTF_8));
+        case UNLINK ->
+            unlinks
+                .computeIfAbsent(command.action().rule(), rule -> new ArrayList<>())
+                .add(command.key().getBytes(UTF_8));
         case INCR, STAMP ->
             groups
                 .computeIfAbsent(
@@ -54,13 +60,13 @@ public final class CacheConnection implements AutoCloseable {
       }
     }
     List<CompletableFuture<Outcome>> parts = new ArrayList<>();
-    parts.add(writes.unlink(unlinks));
+    unlinks.forEach((rule, keys) -> parts.add(tallied(writes.unlink(keys), rule, tally)));
     groups.values().forEach(group -> parts.add(writes.write(group, pass)));
     List<CompletableFuture<?>> firstAnswers = new ArrayList<>(parts);
     for (Command tag : tags) {
       Receipt purge = purges.purge(tag, pass);
       firstAnswers.add(purge.acknowledged());
-      parts.add(purge.completed());
+      parts.add(tallied(purge.completed(), tag.action().rule(), tally));
     }
     CompletableFuture<Outcome> completed = Outcome.sum(parts);
     CompletableFuture<?> acknowledged =
@@ -76,6 +82,15 @@ public final class CacheConnection implements AutoCloseable {
             failure -> {
               throw CacheException.of(failure);
             }));
+  }
+
+  private static CompletableFuture<Outcome> tallied(
+      CompletableFuture<Outcome> part, String rule, Tally tally) {
+    return part.thenApply(
+        outcome -> {
+          tally.removed(rule, outcome.removed());
+          return outcome;
+        });
   }
 
   private CompletableFuture<Void> publish(List<Command> messages) {
@@ -101,7 +116,7 @@ public final class CacheConnection implements AutoCloseable {
   /** Tries these actions on keys of the daemon's own, and fails if the cache denies one. */
   public void probe(Set<Action.Kind> kinds) {
     List<Command> commands = kinds.stream().map(this::probe).toList();
-    CacheException.guarded(() -> apply(commands, Pass.SWEEP).completed().join());
+    CacheException.guarded(() -> apply(commands, Pass.SWEEP, Tally.NONE).completed().join());
   }
 
   /** An action on a key of the daemon's own, which leaves nothing behind. */
@@ -129,6 +144,29 @@ public final class CacheConnection implements AutoCloseable {
   /** Starts a walk over the keys that begin with {@code prefix}. */
   public KeyScan scan(String prefix) {
     return CacheException.guarded(() -> new KeyScan(topology, ownKeys, prefix));
+  }
+
+  /** The start of a string, which is empty if there is no such key. */
+  public byte[] read(String key, int maxBytes) {
+    return CacheException.guarded(
+        () ->
+            topology
+                .commands()
+                .getrange(Script.bytes(key), 0, maxBytes - 1)
+                .toCompletableFuture()
+                .join());
+  }
+
+  public void unlink(String key) {
+    CacheException.guarded(() -> writes.unlink(List.of(Script.bytes(key))).join());
+  }
+
+  /** Each primary's counts, by a name that changes when they start again. */
+  public Map<String, CacheStats> stats() {
+    return CacheException.guarded(
+        () ->
+            topology.shards().stream()
+                .collect(Collectors.toMap(shard -> shard.slot() + shard.runId(), CacheStats::of)));
   }
 
   /** Whether a key exists and has no expiry. */

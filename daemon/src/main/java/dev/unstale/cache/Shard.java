@@ -1,6 +1,8 @@
 package dev.unstale.cache;
 
 import io.lettuce.core.api.StatefulRedisConnection;
+import java.util.Map;
+import java.util.stream.Collectors;
 
 /** One primary, through a connection that follows no redirect, and a slot that it holds. */
 record Shard(int slot, StatefulRedisConnection<byte[], byte[]> connection) {
@@ -17,14 +19,16 @@ record Shard(int slot, StatefulRedisConnection<byte[], byte[]> connection) {
 
   /** A field of {@code INFO}, or nothing where a managed service leaves it out. */
   String info(String section, String field) {
-    String label = field + ":";
+    return info(section).getOrDefault(field, "");
+  }
+
+  Map<String, String> info(String section) {
     return connection
         .sync()
         .info(section)
         .lines()
-        .filter(line -> line.startsWith(label))
-        .map(line -> line.substring(label.length()))
-        .findFirst()
-        .orElse("");
+        .map(line -> line.split(":", 2))
+        .filter(pair -> pair.length == 2)
+        .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1], (first, later) -> first));
   }
 }

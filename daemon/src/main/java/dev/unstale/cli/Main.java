@@ -40,12 +40,15 @@ import picocli.CommandLine.Model.CommandSpec;
       ExplainCommand.class,
       TestCommand.class,
       TapCommand.class,
+      StatusCommand.class,
+      WhyCommand.class,
       TeardownCommand.class,
       CompletionCommand.class
     })
 public final class Main {
   static final int FAILURE = 1;
   static final int REFUSED = 78;
+  static final String VERSION = String.valueOf(Main.class.getPackage().getImplementationVersion());
 
   private static final Duration STOP_TIMEOUT = Duration.ofSeconds(10);
 
@@ -75,7 +78,7 @@ public final class Main {
       Stream.of(Setting.values())
           .forEach(setting -> spec.addOption(setting.option(verb.getCommand())));
     }
-    line.getCommandSpec().version("unstale " + Main.class.getPackage().getImplementationVersion());
+    line.getCommandSpec().version("unstale " + VERSION);
     int code = FAILURE;
     try {
       code =

@@ -6,6 +6,7 @@ import dev.unstale.mapping.Mappings;
 import dev.unstale.mapping.Problem;
 import dev.unstale.ops.HttpEndpoints;
 import dev.unstale.ops.Logging;
+import dev.unstale.ops.Status;
 import dev.unstale.pipeline.Daemon;
 import dev.unstale.pipeline.Limits;
 import dev.unstale.pipeline.Setup;
@@ -57,6 +58,7 @@ final class RunCommand extends Verb {
     Optional<CacheAddress> address = settings.cache();
     List<Database> replicas = settings.replicas();
     InetSocketAddress http = settings.http();
+    Optional<String> token = settings.httpToken();
     Limits limits = settings.limits();
     boolean assumeFresh = settings.assumeFresh();
     if (!settings.problems().isEmpty()) {
@@ -74,7 +76,13 @@ final class RunCommand extends Verb {
               database.orElseThrow(), replicas, cache, limits, assumeFresh, Clock.systemUTC());
       Daemon daemon = new Daemon(setup, mappings, files, registry);
       main.onStopSignal(daemon::stop);
-      try (HttpEndpoints ignored = new HttpEndpoints(http, daemon, registry)) {
+      Status.About about =
+          new Status.About(
+              settings.name(),
+              Main.VERSION,
+              setup.database().toString(),
+              cache.address().toString());
+      try (HttpEndpoints ignored = new HttpEndpoints(http, token, about, daemon, registry)) {
         daemon.run();
       } catch (IOException e) {
         throw new Refusal(

@@ -4,7 +4,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An action on one key.
+ * An action on one key. Two rules that ask for the same effect give equal commands.
  *
  * @param key the key with its prefix, or the channel of a publish
  * @param argument a stamp's hash field, a purge's member prefix or a publish's message
@@ -20,7 +20,7 @@ public record Command(Action action, String key, @Nullable String argument) {
   public boolean equals(@Nullable Object other) {
     return other instanceof Command that
         && key.equals(that.key)
-        && action.equals(that.action)
+        && action.hasEffectOf(that.action)
         && Objects.equals(argument, that.argument);
   }
 }

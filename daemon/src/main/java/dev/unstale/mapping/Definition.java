@@ -19,7 +19,8 @@ record Definition(
     Duration ttl,
     Duration repeatAfter,
     List<String> globs,
-    List<ActionSpec> reset) {
+    List<ActionSpec> reset,
+    @Nullable AuditSpec audit) {
 
   Action action(Kind kind) {
     boolean expires = kind == Kind.INCR || kind == Kind.STAMP;

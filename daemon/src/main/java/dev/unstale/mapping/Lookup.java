@@ -31,8 +31,7 @@ public final class Lookup {
   private final String canonical;
   private final Place place;
 
-  private Lookup(
-      String sql, List<String> parameters, List<String> tables, String canonical, Place place) {
+  Lookup(String sql, List<String> parameters, List<String> tables, String canonical, Place place) {
     this.sql = sql;
     this.parameters = parameters;
     this.tables = tables;

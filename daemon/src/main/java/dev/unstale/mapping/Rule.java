@@ -18,13 +18,15 @@ public final class Rule {
   private final boolean hasLookup;
   private final List<Expression> parameters;
   private final Emitter[] emitters;
+  private final @Nullable Audit audit;
 
   Rule(
       RuleSpec spec,
       Usage usage,
       @Nullable Expression condition,
       List<Expression> parameters,
-      List<Emitter> emitters) {
+      List<Emitter> emitters,
+      @Nullable Audit audit) {
     this.spec = spec;
     this.operations = spec.definition().operations();
     this.usage = usage;
@@ -32,6 +34,11 @@ public final class Rule {
     this.hasLookup = spec.lookup() != null;
     this.parameters = List.copyOf(parameters);
     this.emitters = emitters.toArray(Emitter[]::new);
+    this.audit = audit;
+  }
+
+  public @Nullable Audit audit() {
+    return audit;
   }
 
   public RuleSpec spec() {

@@ -8,11 +8,13 @@ import dev.unstale.mapping.expression.Scope;
 import dev.unstale.mapping.yaml.Node.Scalar;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Binds one rule to its table's columns. */
@@ -75,6 +77,8 @@ final class RuleCompiler {
       reads.add(Arrays.stream(scope.used()).filter(i -> i < columns.size()).toArray());
     }
 
+    AuditSpec audited = definition.audit();
+    Audit audit = audited == null ? null : audit(audited, condition, beforeLookup.used());
     found.forEach(problems);
     if (!found.isEmpty()) {
       return null;
@@ -82,14 +86,43 @@ final class RuleCompiler {
     var usage =
         new Usage(columns, definition.operations(), reads, beforeLookup.used(), changed.used());
     return new Rule(
-        spec, usage, condition.isEmpty() ? null : condition.get(0), parameters, emitters);
+        spec, usage, condition.isEmpty() ? null : condition.get(0), parameters, emitters, audit);
+  }
+
+  private Audit audit(AuditSpec audit, List<Expression> condition, int[] conditionColumns) {
+    var scope = new Scope(owner, columns);
+    KeyTemplate key = template(audit.key(), scope);
+    int[] keyColumns = scope.used();
+    var fields = new LinkedHashMap<String, Expression>();
+    audit
+        .fields()
+        .forEach(
+            (path, value) -> {
+              var compiled = new ArrayList<Expression>();
+              attempt(
+                  value.place(), () -> ExpressionCompiler.keyText(value.syntax(), scope), compiled);
+              compiled.forEach(expression -> fields.put(path, expression));
+            });
+    int[] read =
+        IntStream.concat(IntStream.of(scope.used()), IntStream.of(conditionColumns))
+            .distinct()
+            .toArray();
+    return new Audit(
+        audit,
+        definition.prefixes(),
+        key,
+        fields,
+        condition.isEmpty() ? null : condition.get(0),
+        columns,
+        keyColumns,
+        read);
   }
 
   private Emitter emitter(ActionSpec action, Scope scope) {
     KeyTemplate key = template(action.key(), scope);
     KeyTemplate argument = action.argument() == null ? null : template(action.argument(), scope);
     return new Emitter(
-        definition.action(action.kind()),
+        definition.action(action.kind()).creditedTo(spec.name()),
         action.prefixes(definition.prefixes()),
         key,
         argument,

@@ -33,7 +33,8 @@ final class RuleReader {
                   "ttl",
                   "repeat_after",
                   "reset",
-                  "sweep"))
+                  "sweep",
+                  "audit"))
           .toList();
   static final List<String> OPERATIONS = List.of("insert", "update", "delete");
 
@@ -46,10 +47,12 @@ final class RuleReader {
   private final Map<String, Lookup> lookups = new HashMap<>();
   private final Consumer<Problem> problems;
   private final ActionReader actionReader;
+  private final AuditReader auditReader;
 
   RuleReader(Consumer<Problem> problems) {
     this.problems = problems;
     this.actionReader = new ActionReader(syntax, problems);
+    this.auditReader = new AuditReader(syntax, problems);
   }
 
   Defaults defaults(Fields fields, Defaults outer) {
@@ -63,7 +66,7 @@ final class RuleReader {
         prefixes.isEmpty()
             ? outer.prefixes()
             : prefixes.stream().map(Scalar::text).distinct().toList(),
-        duration(fields.text("repeat_after"), outer.repeatAfter()));
+        fields.duration("repeat_after", outer.repeatAfter()));
   }
 
   /** The result is of use only if no problem was reported. */
@@ -84,10 +87,11 @@ final class RuleReader {
         fields.texts("changed"),
         condition(fields.text("when")),
         lookup(fields.text("lookup")),
-        duration(fields.text("ttl"), Duration.ZERO),
+        fields.duration("ttl", Duration.ZERO),
         defaults.repeatAfter(),
         globs(fields.texts("sweep")),
-        reset == null ? List.of() : reset(reset));
+        reset == null ? List.of() : reset(reset),
+        auditReader.read(fields.get("audit")));
   }
 
   private List<ActionSpec> actions(Fields fields, Place place, String owner) {
@@ -182,17 +186,6 @@ final class RuleReader {
           braces ? "a lookup takes parameters; write :column for ${column}" : e.getMessage());
       return null;
     }
-  }
-
-  private Duration duration(@Nullable Scalar text, Duration otherwise) {
-    if (text != null) {
-      try {
-        return Durations.parse(text.text());
-      } catch (IllegalArgumentException e) {
-        report(text.place(), String.valueOf(e.getMessage()));
-      }
-    }
-    return otherwise;
   }
 
   private void report(Place place, String message) {

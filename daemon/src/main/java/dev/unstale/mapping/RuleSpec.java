@@ -86,6 +86,25 @@ public final class RuleSpec {
     return new SweepPlanner(definition, table, lookupColumns).templates();
   }
 
+  /**
+   * The actions of the rule that can name this key. A publish names a channel, so it is left out.
+   */
+  public List<Action.Kind> actionsOn(
+      String key, @Nullable Table table, List<Column> lookupColumns) {
+    if (definition.actions().stream()
+        .noneMatch(
+            action ->
+                definition.prefixes().stream()
+                    .anyMatch(prefix -> key.startsWith(prefix + action.key().head())))) {
+      return List.of();
+    }
+    return templates(table, lookupColumns).stream()
+        .filter(target -> target.key().widened().matches(key))
+        .map(target -> target.action().kind())
+        .distinct()
+        .toList();
+  }
+
   Definition definition() {
     return definition;
   }

@@ -14,7 +14,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -34,13 +34,15 @@ final class Batch implements Effects {
   private static final int ITEM_BYTES = 80;
 
   private final Sweeper sweeper;
-  private final Set<Command> commands = new LinkedHashSet<>();
+  private final Map<Command, @Nullable Origin> commands = new LinkedHashMap<>();
+
   private final Set<PlannedRule> rules = new HashSet<>(4);
   private final Set<PlannedRule> sweeps = new HashSet<>(0);
   private final Map<PlannedRule, Lookups.Requests> lookups = new HashMap<>(0);
   private final List<Transaction> transactions = new ArrayList<>(2);
   private @Nullable PlannedRule rule;
   private @Nullable Transaction transaction;
+  private @Nullable Origin origin;
   private boolean noted;
   private boolean purges;
   private @Nullable Position end;
@@ -59,6 +61,11 @@ final class Batch implements Effects {
       this.transaction = transaction;
       this.noted = false;
     }
+  }
+
+  /** Says which change the next commands and lookups are for. */
+  void causedBy(Origin change) {
+    origin = change;
   }
 
   /** A rule and a transaction count only once they have had an effect. */
@@ -89,7 +96,7 @@ final class Batch implements Effects {
   @Override
   public void command(Command command) {
     note();
-    if (commands.add(command)) {
+    if (commands.put(command, origin) == null) {
       purges |= command.action().kind() == Action.Kind.PURGE;
       count(
           command.key().length() + (command.argument() == null ? 0 : command.argument().length()));
@@ -98,7 +105,10 @@ final class Batch implements Effects {
 
   @Override
   public void lookup(Rule compiled, List<@Nullable String> parameters, Row row) {
-    long added = lookups.computeIfAbsent(note(), Lookups.Requests::new).add(parameters, row);
+    long added =
+        lookups
+            .computeIfAbsent(note(), Lookups.Requests::new)
+            .add(parameters, row, requireNonNull(origin));
     if (added > 0) {
       count(added);
     }
@@ -130,7 +140,7 @@ final class Batch implements Effects {
   /** Adds a command of no rule's, so that the time until its answer is a true sample of the lag. */
   void probe(Transaction timed, Command command) {
     transactions.add(timed);
-    commands.add(command);
+    commands.put(command, null);
   }
 
   /** Every change up to here is in this batch or an earlier one. */
@@ -151,7 +161,12 @@ final class Batch implements Effects {
   }
 
   Set<Command> commands() {
-    return commands;
+    return commands.keySet();
+  }
+
+  /** The last change behind each of the {@link #commands}, in their order. A probe has none. */
+  List<@Nullable Origin> origins() {
+    return new ArrayList<>(commands.values());
   }
 
   Set<PlannedRule> rules() {

@@ -1,5 +1,8 @@
 package dev.unstale.pipeline;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.unstale.mapping.Audit;
 import dev.unstale.mapping.RowChange;
 import dev.unstale.mapping.Rule;
 import dev.unstale.plan.Plan;
@@ -10,11 +13,13 @@ import dev.unstale.source.LoggedTable;
 import dev.unstale.source.Position;
 import dev.unstale.source.Transaction;
 import io.micrometer.core.instrument.Counter;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -39,6 +44,8 @@ final class Batcher implements ChangeListener, AutoCloseable {
   private final Metrics metrics;
   private final DatabaseClock clock;
   private final CatalogWatch watch;
+  private final Samples samples;
+  private final List<CompletableFuture<?>> inFlight = new ArrayList<>();
   private final ScheduledExecutorService timer =
       Executors.newSingleThreadScheduledExecutor(Threads.named("linger"));
   private final IdentityHashMap<LoggedTable, Wiring> wirings = new IdentityHashMap<>();
@@ -46,7 +53,7 @@ final class Batcher implements ChangeListener, AutoCloseable {
 
   private Batch open;
   private @Nullable Transaction transaction;
-  private int inFlight;
+
   private boolean heldBack;
   private boolean lingering;
   private boolean closed;
@@ -56,7 +63,13 @@ final class Batcher implements ChangeListener, AutoCloseable {
       Plan plan, List<Route> routes, List<Counter> counters, List<PlannedRule> strays) {}
 
   Batcher(
-      Passes passes, Sweeper sweeper, CatalogWatch watch, DatabaseClock clock, Metrics metrics) {
+      Passes passes,
+      Sweeper sweeper,
+      CatalogWatch watch,
+      Samples samples,
+      DatabaseClock clock,
+      Metrics metrics) {
+    this.samples = samples;
     this.passes = passes;
     this.sweeper = sweeper;
     this.watch = watch;
@@ -95,7 +108,13 @@ final class Batcher implements ChangeListener, AutoCloseable {
       if (compiled == null) {
         open.sweep("it no longer fits its table");
       } else {
+        open.causedBy(
+            new Origin(rule.spec(), change.operation(), requireNonNull(transaction).position()));
         compiled.apply(change, open);
+        Audit audit = compiled.audit();
+        if (audit != null) {
+          samples.notice(rule, audit, change);
+        }
       }
     }
   }
@@ -174,7 +193,7 @@ final class Batcher implements ChangeListener, AutoCloseable {
    * Sends the open batch as soon as the cache has room. Even one without work moves the position.
    */
   synchronized void flush() {
-    heldBack = inFlight >= MAX_IN_FLIGHT;
+    heldBack = inFlight.size() >= MAX_IN_FLIGHT;
     if (!heldBack) {
       send();
     }
@@ -187,17 +206,22 @@ final class Batcher implements ChangeListener, AutoCloseable {
     }
     Batch batch = open;
     open = new Batch(sweeper);
-    inFlight++;
-    passes.submit(batch, null).thenRun(this::acknowledged);
+    CompletableFuture<?> sent = passes.submit(batch, null);
+    inFlight.add(sent);
+    sent.thenRun(this::acknowledged);
   }
 
-  /** Sends the open batch even if the cache is busy. */
-  synchronized void sendNow() {
+  /**
+   * Sends the open batch even if the cache is busy. Completes when the cache has acknowledged all
+   * so far.
+   */
+  synchronized CompletableFuture<Void> sendNow() {
     send();
+    return CompletableFuture.allOf(inFlight.toArray(CompletableFuture<?>[]::new));
   }
 
   private synchronized void acknowledged() {
-    inFlight--;
+    inFlight.removeIf(sent -> sent.isDone() && !sent.isCompletedExceptionally());
     notifyAll();
     if (heldBack) {
       flush();
@@ -217,7 +241,7 @@ final class Batcher implements ChangeListener, AutoCloseable {
   }
 
   private synchronized void sendWhenPossible() throws InterruptedException {
-    while (inFlight >= MAX_IN_FLIGHT && !closed) {
+    while (inFlight.size() >= MAX_IN_FLIGHT && !closed) {
       wait();
     }
     send();

@@ -1,22 +1,29 @@
 package dev.unstale.pipeline;
 
 import dev.unstale.source.ChangeStream;
-import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.atomic.AtomicReference;
 
-/** The heartbeats sent through the log, and how recent the last one to come back is. */
+/**
+ * The heartbeats sent through the log, and how recent the last one to go all the way is: it has
+ * come back, and the cache has acknowledged all that came before it. The main thread uses this.
+ */
 final class Beats {
   private final ChangeStream stream;
+  private final Batcher batcher;
+  private final Metrics metrics;
   private final Deque<Sent> unheard = new ArrayDeque<>();
-  private @Nullable Sent heard;
+  private final AtomicReference<Sent> through = new AtomicReference<>(new Sent(0, 0));
 
-  private record Sent(long number, long at) {}
+  /** {@code at} is by {@link System#nanoTime}, and before the heartbeat was written. */
+  record Sent(long number, long at) {}
 
-  Beats(ChangeStream stream) {
+  Beats(ChangeStream stream, Batcher batcher, Metrics metrics) {
     this.stream = stream;
+    this.batcher = batcher;
+    this.metrics = metrics;
   }
 
   /** Returns the heartbeat's number. */
@@ -28,16 +35,29 @@ final class Beats {
   }
 
   /** Catches up with the reader, and returns the number of the last heartbeat that came back. */
+  @SuppressWarnings("FutureReturnValueIgnored") // A failed send is reported through the passes.
   long listen() {
     long number = stream.lastHeard();
+    Sent last = null;
     while (!unheard.isEmpty() && unheard.element().number() <= number) {
-      heard = unheard.remove();
+      last = unheard.remove();
+    }
+    if (last != null) {
+      Sent heard = last;
+      batcher
+          .sendNow()
+          .thenRun(
+              () ->
+                  metrics.freshAsOf(
+                      through
+                          .updateAndGet(known -> known.number() < heard.number() ? heard : known)
+                          .at()));
     }
     return number;
   }
 
-  /** Every commit older than this had been read at the last {@link #listen}. */
-  Optional<Duration> age() {
-    return Optional.ofNullable(heard).map(sent -> Duration.ofNanos(System.nanoTime() - sent.at()));
+  /** Every commit older than this heartbeat has had its first pass. */
+  Optional<Sent> lastThrough() {
+    return Optional.ofNullable(through.get()).filter(sent -> sent.number() > 0);
   }
 }

@@ -158,6 +158,7 @@ final class CatalogWatch {
       LOG.info("every rule is served exactly again");
     }
     reported = Set.copyOf(problems);
+    metrics.follow(plan);
     metrics.set(
         Metrics.Level.DEGRADED,
         (double) plan.rules().stream().filter(rule -> !rule.problems().isEmpty()).count());

@@ -3,6 +3,7 @@ package dev.unstale.pipeline;
 import dev.unstale.cache.CacheConnection;
 import dev.unstale.cache.CacheException;
 import dev.unstale.mapping.Mappings;
+import dev.unstale.plan.PlannedRule;
 import dev.unstale.plan.Refusal;
 import dev.unstale.source.ChangeLog;
 import dev.unstale.source.ChangeStream;
@@ -12,8 +13,11 @@ import dev.unstale.source.Requirement;
 import dev.unstale.source.SourceException;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -36,7 +40,10 @@ public final class Daemon {
   private final Waiters waiters = new Waiters();
   private final Backoff backoff = new Backoff();
   private final CompletableFuture<Void> stop = new CompletableFuture<>();
-  private volatile Health health = Health.not("starting");
+  private final History history;
+  private volatile Health health = new Health(Role.STARTING, false, "starting");
+  private volatile Supplier<List<PlannedRule>> rules = List::of;
+  private volatile Supplier<Set<String>> owed = Set::of;
   private Voucher.@Nullable Written written;
   private boolean admitted;
 
@@ -49,12 +56,32 @@ public final class Daemon {
 
   public Daemon(Setup setup, Mappings mappings, MappingFeed feed, MeterRegistry registry) {
     this.setup = setup;
-    this.metrics = new Metrics(registry);
+    this.history = new History(setup.clock());
+    this.metrics = new Metrics(registry, this::health);
+    metrics.set(Metrics.Level.RETAINED_LIMIT, (double) setup.limits().retainedBytes());
     this.reloader = new Reloader(mappings, feed, metrics);
   }
 
   public Health health() {
-    return health;
+    Health reported = health;
+    // The main thread reports nothing while it waits for a server that has stopped answering.
+    return reported.ready() && System.nanoTime() - metrics.freshAsOf() > Session.FRESH_FOR.toNanos()
+        ? Health.not("the heartbeat has stopped coming through")
+        : reported;
+  }
+
+  /** The rules as the database last served them. There are none before it is first reached. */
+  public List<PlannedRule> rules() {
+    return rules.get();
+  }
+
+  /** The ids of the rules that are owed a sweep. */
+  public Set<String> owedSweeps() {
+    return owed.get();
+  }
+
+  public History history() {
+    return history;
   }
 
   /**
@@ -112,6 +139,7 @@ public final class Daemon {
     Admission admission =
         Admission.check(
             database, cache, setup.cache().address(), reloader.current(), written, admitted);
+    rules = admission.plan()::rules;
     if (!admitted) {
       setup.replicas().forEach(replica -> checkReplica(replica, database));
       admission
@@ -137,7 +165,7 @@ public final class Daemon {
 
   private void standBy(Admission admission) {
     ChangeLog log = admission.database().log();
-    report(Health.not("standby: another daemon of this name is active"));
+    report(new Health(Role.STANDBY, false, "standby: another daemon of this name is active"));
     int misses = 0;
     for (int polls = 0; !stop.isDone() && log.state().inUse(); polls++) {
       if (polls % STANDBY_POLLS_PER_CHECK == 0) {
@@ -159,7 +187,9 @@ public final class Daemon {
   private void stream(Admission admission) {
     ChangeLog log = admission.database().log();
     Voucher voucher = admission.voucher();
-    try (Pipeline pipeline = new Pipeline(setup, admission, backoff, metrics)) {
+    try (Pipeline pipeline = new Pipeline(setup, admission, backoff, history, metrics)) {
+      rules = () -> pipeline.watch.plan().rules();
+      owed = pipeline.sweeper::owed;
       pipeline.passes.raiseCounters(voucher.lostWrites() && !admission.firstRun());
       try (ChangeStream stream = log.open(voucher.positions(), pipeline.batcher)) {
         admission
@@ -180,6 +210,8 @@ public final class Daemon {
       } finally {
         metrics.set(Metrics.Level.ACTIVE, 0);
       }
+    } finally {
+      owed = Set::of;
     }
   }
 
@@ -223,7 +255,8 @@ public final class Daemon {
     if (failures++ == 0 && established) {
       metrics.interrupted();
     }
-    report(Health.not(why));
+    metrics.retried(failure instanceof CacheException);
+    report(new Health(established ? Role.RECONNECTING : Role.STARTING, false, why));
     Threads.pause(stop, Math.min(SLOWEST_RETRY_MILLIS, RETRY_MILLIS * (failures - 1)));
   }
 

@@ -12,7 +12,6 @@ import dev.unstale.source.ValuesRow;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -54,7 +53,7 @@ final class Lookups implements AutoCloseable {
 
     private final PlannedRule rule;
     private final int[] usedColumns;
-    private final Map<List<@Nullable String>, Set<Row>> rows = new LinkedHashMap<>();
+    private final Map<List<@Nullable String>, Map<Row, Origin>> rows = new LinkedHashMap<>();
     private long bytes;
 
     Requests(PlannedRule rule) {
@@ -68,14 +67,14 @@ final class Lookups implements AutoCloseable {
     }
 
     /** Keeps only what the rule reads of the row, and returns how much memory that took. */
-    long add(List<@Nullable String> parameters, Row row) {
+    long add(List<@Nullable String> parameters, Row row, Origin origin) {
       Map<Integer, Optional<String>> values = new HashMap<>();
       IntStream.of(usedColumns)
           .filter(row::has)
           .forEach(i -> values.put(i, Optional.ofNullable(row.text(i))));
       ValuesRow copy = new ValuesRow(values);
       long added =
-          rows.computeIfAbsent(parameters, equal -> new HashSet<>()).add(copy)
+          rows.computeIfAbsent(parameters, equal -> new HashMap<>()).put(copy, origin) == null
               ? ROW_BYTES + copy.length()
               : 0;
       bytes += added;
@@ -169,7 +168,8 @@ final class Lookups implements AutoCloseable {
   private Optional<String> work(Job job) throws InterruptedException {
     PlannedRule rule = job.requests().rule;
     Batch batch = batchFor(job);
-    for (Map.Entry<List<@Nullable String>, Set<Row>> request : job.requests().rows.entrySet()) {
+    for (Map.Entry<List<@Nullable String>, Map<Row, Origin>> request :
+        job.requests().rows.entrySet()) {
       pace.await(1);
       List<Row> found;
       try {
@@ -180,9 +180,10 @@ final class Lookups implements AutoCloseable {
         abandon(job, batch, String.valueOf(e.getMessage()));
         return Optional.ofNullable(e.getMessage());
       }
-      for (Row row : request.getValue()) {
+      for (Map.Entry<Row, Origin> row : request.getValue().entrySet()) {
         for (Row other : found) {
-          requireNonNull(rule.compiled()).applyLookup(row, other, batch);
+          batch.causedBy(row.getValue());
+          requireNonNull(rule.compiled()).applyLookup(row.getKey(), other, batch);
           if (batch.isFull()) {
             job.results().add(batch);
             job.results().awaitRoom();

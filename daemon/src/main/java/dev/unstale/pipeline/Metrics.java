@@ -1,28 +1,37 @@
 package dev.unstale.pipeline;
 
 import dev.unstale.cache.Receipt;
+import dev.unstale.cache.Tally;
+import dev.unstale.mapping.Command;
 import dev.unstale.mapping.Table;
+import dev.unstale.plan.Plan;
 import dev.unstale.plan.PlannedRule;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The pipeline's meters. Labels name tables, rules and replicas, never keys or values. */
-final class Metrics {
+final class Metrics implements Tally {
   private static final Logger LOG = LoggerFactory.getLogger(Metrics.class);
   private static final long WARN_EVERY = TimeUnit.MINUTES.toNanos(1);
   private static final Duration[] LAG_BUCKETS =
-      java.util.stream.LongStream.of(
+      LongStream.of(
               100,
               250,
               500,
@@ -47,18 +56,26 @@ final class Metrics {
 
   private final MeterRegistry registry;
   private final Map<List<String>, AtomicReference<Double>> gauges = new ConcurrentHashMap<>();
+  private final Map<String, RuleMeters> rules = new ConcurrentHashMap<>();
+  private final Map<String, Counter> tables = new ConcurrentHashMap<>();
   private final Timer lag;
   private final Counter sent;
   private final Counter repeated;
-  private final Counter removed;
+  private final Counter sweptAway;
+  private final Counter reconnects;
   private final Counter wrongType;
   private final Counter refused;
   private long warnedOfTypeAt = System.nanoTime() - WARN_EVERY;
+  private volatile long freshAsOf = System.nanoTime();
+
+  final CacheMeters cache;
 
   /** Values that go up and down. */
   enum Level {
     ACTIVE("unstale.active", "1 while this daemon streams, 0 while it stands by or reconnects"),
     RETAINED("unstale.retained.log.bytes", "Log that the database keeps for this daemon"),
+    RETAINED_LIMIT(
+        "unstale.retained.log.limit.bytes", "The retained log at which a sweep takes its place"),
     SWEEPS_OWED("unstale.sweeps.owed", "Rules that are owed a sweep"),
     SWEEP_PROGRESS("unstale.sweep.progress.ratio", "How far the running sweep has come"),
     DEGRADED("unstale.degraded.rules", "Rules that the schema no longer serves exactly"),
@@ -79,7 +96,7 @@ final class Metrics {
     }
   }
 
-  Metrics(MeterRegistry registry) {
+  Metrics(MeterRegistry registry, Supplier<Health> health) {
     this.registry = registry;
     this.lag =
         Timer.builder("unstale.invalidation.lag")
@@ -88,7 +105,9 @@ final class Metrics {
             .register(registry);
     this.sent = counter("unstale.commands", "Commands sent for changes", "pass", "first");
     this.repeated = counter("unstale.commands", "Commands sent for changes", "pass", "repeat");
-    this.removed = counter("unstale.keys.removed", "Keys that existed when they were unlinked");
+    this.sweptAway = counter("unstale.swept.keys", "Keys that sweeps removed");
+    this.reconnects = counter("unstale.reconnects", "Times that streaming was interrupted");
+    this.cache = new CacheMeters(registry);
     this.wrongType =
         counter("unstale.wrong.type", "Keys passed over because they hold another type");
     this.refused =
@@ -96,6 +115,59 @@ final class Metrics {
     Stream.of(Level.ACTIVE, Level.SWEEPS_OWED, Level.SWEEP_PROGRESS, Level.DEGRADED)
         .forEach(level -> set(level, 0));
     set(Level.RELOAD_OK, 1);
+    Stream.of(true, false).forEach(this::reloads);
+    Stream.of(true, false).forEach(this::retries);
+    gauge(
+        "unstale.freshness.seconds",
+        "Age of the last heartbeat to go from the database to the cache",
+        () -> (System.nanoTime() - freshAsOf) / 1e9);
+    gauge("unstale.ready", "1 while /readyz answers 200", () -> health.get().ready() ? 1 : 0);
+    for (Role role : Role.values()) {
+      gauge(
+          "unstale.role",
+          "1 for what the daemon is doing",
+          () -> health.get().role() == role ? 1 : 0,
+          "role",
+          role.label());
+    }
+  }
+
+  private void gauge(String name, String help, Supplier<Number> value, String... labels) {
+    Gauge.builder(name, value).description(help).tags(labels).register(registry);
+  }
+
+  /** Gives each rule and table of the plan its meters, and removes those of any other. */
+  synchronized void follow(Plan plan) {
+    Set<String> names = new HashSet<>();
+    Set<Counter> mapped = new HashSet<>();
+    for (PlannedRule rule : plan.rules()) {
+      names.add(rule.name());
+      rules.computeIfAbsent(rule.name(), name -> new RuleMeters(registry, name)).describe(rule);
+      Optional.ofNullable(rule.table()).map(this::changes).ifPresent(mapped::add);
+    }
+    rules.keySet().stream()
+        .filter(name -> !names.contains(name))
+        .map(rules::remove)
+        .forEach(RuleMeters::remove);
+    tables.values().stream().filter(changes -> !mapped.contains(changes)).forEach(registry::remove);
+    tables.values().retainAll(mapped);
+  }
+
+  /** Does nothing if a reload has taken the rule away. */
+  void ofRule(String name, Consumer<RuleMeters> update) {
+    RuleMeters meters = rules.get(name);
+    if (meters != null) {
+      update.accept(meters);
+    }
+  }
+
+  /** Every commit before this moment, by {@link System#nanoTime}, has had its first pass. */
+  long freshAsOf() {
+    return freshAsOf;
+  }
+
+  void freshAsOf(long moment) {
+    freshAsOf = moment;
   }
 
   private Counter counter(String name, String help, String... labels) {
@@ -108,26 +180,36 @@ final class Metrics {
             List.of(level.meter, String.join("=", labels)),
             key -> {
               AtomicReference<Double> cell = new AtomicReference<>(value);
-              Gauge.builder(level.meter, cell::get)
-                  .description(level.help)
-                  .tags(labels)
-                  .register(registry);
+              gauge(level.meter, level.help, cell::get, labels);
               return cell;
             })
         .set(value);
   }
 
   Counter changes(Table table) {
-    return counter(
-        "unstale.changes", "Row changes read from the log", "table", table.qualifiedName());
+    return tables.computeIfAbsent(
+        table.qualifiedName(),
+        name -> counter("unstale.changes", "Row changes read from the log", "table", name));
   }
 
   void lag(long micros) {
     lag.record(Math.max(0, micros), TimeUnit.MICROSECONDS);
   }
 
-  void sent(int commands) {
-    sent.increment(commands);
+  void sent(List<Command> commands) {
+    sent.increment(commands.size());
+    for (Command command : commands) {
+      ofRule(command.action().rule(), meters -> meters.sent.increment());
+    }
+  }
+
+  @Override
+  public void removed(String rule, long keys) {
+    ofRule(rule, meters -> meters.removed.increment((double) keys));
+  }
+
+  void sweptAway(long keys) {
+    sweptAway.increment((double) keys);
   }
 
   void repeated(int commands) {
@@ -135,7 +217,7 @@ final class Metrics {
   }
 
   void answered(Receipt.Outcome outcome) {
-    removed.increment((double) outcome.removed());
+
     if (outcome.refused()) {
       refused.increment();
     }
@@ -154,31 +236,36 @@ final class Metrics {
   }
 
   void swept(PlannedRule rule) {
-    counter("unstale.sweeps", "Sweeps completed", "rule", rule.name()).increment();
+    ofRule(rule.name(), RuleMeters::swept);
   }
 
   void lookedUp(PlannedRule rule, boolean succeeded) {
-    counter(
-            "unstale.lookups",
-            "Lookups run",
-            "rule",
-            rule.name(),
-            "result",
-            succeeded ? "ok" : "failed")
-        .increment();
+    ofRule(rule.name(), meters -> meters.lookups(succeeded).increment());
   }
 
   void reloaded(boolean succeeded) {
-    counter(
-            "unstale.reloads",
-            "Changes to the mapping files",
-            "result",
-            succeeded ? "ok" : "failed")
-        .increment();
+    reloads(succeeded).increment();
     set(Level.RELOAD_OK, succeeded ? 1 : 0);
   }
 
+  private Counter reloads(boolean succeeded) {
+    return counter(
+        "unstale.reloads", "Changes to the mapping files", "result", succeeded ? "ok" : "failed");
+  }
+
   void interrupted() {
-    counter("unstale.reconnects", "Times that streaming was interrupted").increment();
+    reconnects.increment();
+  }
+
+  void retried(boolean cacheFailed) {
+    retries(cacheFailed).increment();
+  }
+
+  private Counter retries(boolean cacheFailed) {
+    return counter(
+        "unstale.retries",
+        "Attempts to stream that failed, and were made again",
+        "cause",
+        cacheFailed ? "cache" : "database");
   }
 }

@@ -46,12 +46,14 @@ final class Passes implements Threads.Job, Visibility.Listener {
   private final Lookups lookups;
   private final Overflow overflow;
   private final DatabaseClock clock;
+  private final History history;
   private final Metrics metrics;
   private final CompletableFuture<?> failure;
   private volatile @Nullable Thread thread;
   private volatile boolean raiseCounters;
   private volatile boolean idle = true;
   private volatile boolean raising;
+  private volatile long finishedBefore = System.nanoTime();
 
   Passes(
       CacheConnection cache,
@@ -59,8 +61,10 @@ final class Passes implements Threads.Job, Visibility.Listener {
       Sweeper sweeper,
       Lookups lookups,
       DatabaseClock clock,
+      History history,
       Metrics metrics,
       CompletableFuture<?> failure) {
+    this.history = history;
     this.cache = cache;
     this.visibility = visibility;
     this.sweeper = sweeper;
@@ -76,7 +80,8 @@ final class Passes implements Threads.Job, Visibility.Listener {
     int number = numbers.incrementAndGet();
     boolean raise = raiseCounters || (parent != null && parent.raiseCounters);
     long sentAt = System.nanoTime();
-    Receipt receipt = cache.apply(batch.commands(), new Pass(Pass.Stage.EARLY, number, raise));
+    Receipt receipt =
+        cache.apply(batch.commands(), new Pass(Pass.Stage.EARLY, number, raise), metrics);
     Pending pending = new Pending(batch, number, sentAt, raise, parent);
     // A backlog's batches are dropped at once, before the collector would have to move them.
     boolean urgent = !pending.lookups.isEmpty() || batch.isFull();
@@ -99,7 +104,8 @@ final class Passes implements Threads.Job, Visibility.Listener {
 
   private void repeat(Collection<Command> commands, Pass pass, Consumer<Receipt.Outcome> answered) {
     metrics.repeated(commands.size());
-    whenAnswered(cache.apply(commands, pass), outcome -> post(() -> answered.accept(outcome)));
+    whenAnswered(
+        cache.apply(commands, pass, metrics), outcome -> post(() -> answered.accept(outcome)));
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // Both outcomes are handled here.
@@ -129,7 +135,9 @@ final class Passes implements Threads.Job, Visibility.Listener {
       ledger.finish(batch);
       return;
     }
-    metrics.sent(batch.commands.size());
+    metrics.sent(batch.commands);
+    history.add(batch.commands, batch.origins);
+    batch.origins = List.of();
     if (outcome.refused()) {
       repeats.retry(batch, batch.commands);
     }
@@ -189,6 +197,7 @@ final class Passes implements Threads.Job, Visibility.Listener {
   public void run() throws InterruptedException {
     thread = Thread.currentThread();
     while (!Thread.interrupted()) {
+      long start = System.nanoTime();
       boolean toRaise = raiseCounters;
       for (Runnable work = posted.poll(); work != null; work = posted.poll()) {
         work.run();
@@ -200,6 +209,7 @@ final class Passes implements Threads.Job, Visibility.Listener {
       overflow.check();
       Pending oldest = ledger.oldest();
       idle = oldest == null;
+      finishedBefore = oldest == null ? start : oldest.sentAt;
       raising = toRaise || (oldest != null && oldest.raiseCounters);
       boolean awaited = budget.isSpent() || barriers.areOpen();
       LockSupport.parkNanos(awaited ? AWAITED_TICK : isIdle() ? IDLE_TICK : TICK);
@@ -227,6 +237,11 @@ final class Passes implements Threads.Job, Visibility.Listener {
   /** Every change up to here has had its last pass, or its rule has been promised a sweep. */
   @Nullable Position position() {
     return ledger.position();
+  }
+
+  /** The same for the batches that were submitted before a moment, by {@link System#nanoTime}. */
+  boolean hasFinishedAllBefore(long moment) {
+    return finishedBefore > moment;
   }
 
   boolean isIdle() {

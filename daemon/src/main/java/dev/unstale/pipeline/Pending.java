@@ -27,6 +27,10 @@ final class Pending {
   final @Nullable Pending parent;
 
   List<Command> commands;
+
+  /** What caused each command, until the first pass is done. */
+  List<@Nullable Origin> origins;
+
   List<PlannedRule> rules;
   List<PlannedRule> sweeps;
   List<Lookups.Requests> lookups;
@@ -68,6 +72,7 @@ final class Pending {
     this.end = batch.end();
     this.purges = batch.hasPurges();
     this.commands = List.copyOf(batch.commands());
+    this.origins = batch.origins();
     this.rules = List.copyOf(batch.rules());
     this.sweeps = List.copyOf(batch.sweeps());
     this.lookups = List.copyOf(batch.lookups());

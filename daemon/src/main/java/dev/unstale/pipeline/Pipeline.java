@@ -20,7 +20,7 @@ final class Pipeline implements AutoCloseable {
   final Passes passes;
   final Batcher batcher;
 
-  Pipeline(Setup setup, Admission admission, Backoff backoff, Metrics metrics) {
+  Pipeline(Setup setup, Admission admission, Backoff backoff, History history, Metrics metrics) {
     DatabaseConnection database = admission.database();
     CacheConnection cache = admission.cache();
     List<ReplicaWatch> replicas =
@@ -49,11 +49,14 @@ final class Pipeline implements AutoCloseable {
             sweeper,
             lookups,
             clock,
+            history,
             metrics,
             failure);
-    this.batcher = new Batcher(passes, sweeper, watch, clock, metrics);
+    Samples samples = new Samples();
+    this.batcher = new Batcher(passes, sweeper, watch, samples, clock, metrics);
     add("passes", passes);
     add("sweeper", sweeper);
+    add("auditor", new Auditor(samples, database::openLookups, cache, passes, sweeper, metrics));
     replicas.forEach(replica -> add("replica", replica));
   }
 

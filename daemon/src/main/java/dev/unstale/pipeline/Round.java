@@ -18,7 +18,7 @@ final class Round {
   /** Takes the next step, if it can be taken. Returns whether the round is over. */
   boolean advance(long heard, Pipeline pipeline) {
     if (barrier == null && heard >= beat) {
-      pipeline.batcher.sendNow();
+      var unused = pipeline.batcher.sendNow();
       barrier = pipeline.passes.barrier();
     }
     if (barrier != null && barrier.isDone() && pipeline.sweeper.owed().isEmpty()) {

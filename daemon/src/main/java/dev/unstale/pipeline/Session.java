@@ -26,7 +26,7 @@ final class Session {
   private static final Duration STOP_GRACE = Duration.ofSeconds(3);
 
   /** A daemon that is further behind is not ready, and its freshness mark has lapsed. */
-  private static final Duration FRESH_FOR = Duration.ofSeconds(5);
+  static final Duration FRESH_FOR = Duration.ofSeconds(5);
 
   private final Pipeline pipeline;
   private final ChangeStream stream;
@@ -60,7 +60,7 @@ final class Session {
     this.waiters = waiters;
     this.limits = limits;
     this.metrics = metrics;
-    this.beats = new Beats(stream);
+    this.beats = new Beats(stream, pipeline.batcher, metrics);
   }
 
   /** Returns once {@code stop} has completed, and throws whatever else ends the session. */
@@ -101,6 +101,7 @@ final class Session {
     }
     pipeline.clock.setSkew(stream.clockSkewMicros());
     pipeline.watch.check(pipeline.batcher);
+    metrics.cache.update(admission.cache().stats());
     ChangeLog log = admission.database().log();
     List<PlannedRule> blind =
         pipeline.watch.plan().blindRules().stream().filter(pipeline.sweeper::isRested).toList();
@@ -131,11 +132,13 @@ final class Session {
     }
     pipeline.sweeper.logCauses();
     record();
-    Duration left = FRESH_FOR.minus(beats.age().orElse(FRESH_FOR));
+    Beats.Sent through = beats.lastThrough().orElse(null);
+    Duration left =
+        through == null ? Duration.ZERO : FRESH_FOR.minusNanos(System.nanoTime() - through.at());
     Health health = health(left);
-    if (health.ready() && heard > markedBeat) {
+    if (through != null && health.ready() && through.number() > markedBeat) {
       admission.cache().markFresh(left);
-      markedBeat = heard;
+      markedBeat = through.number();
     }
     return health;
   }

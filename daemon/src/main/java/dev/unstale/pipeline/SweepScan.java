@@ -102,7 +102,11 @@ final class SweepScan {
   }
 
   private Outcome apply(Collection<Command> commands) {
-    Outcome outcome = cache.apply(commands, Pass.SWEEP).completed().join();
+    Outcome outcome =
+        cache
+            .apply(commands, Pass.SWEEP, (rule, keys) -> metrics.sweptAway(keys))
+            .completed()
+            .join();
     metrics.answered(outcome);
     return outcome;
   }

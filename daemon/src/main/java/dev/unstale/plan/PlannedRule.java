@@ -2,6 +2,7 @@ package dev.unstale.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.unstale.mapping.Audit;
 import dev.unstale.mapping.Column;
 import dev.unstale.mapping.Lookup;
 import dev.unstale.mapping.Problem;
@@ -26,6 +27,7 @@ public final class PlannedRule {
   private final List<Column> lookupColumns;
   private final List<Problem> mistakes;
   private final List<Requirement> requirements;
+  private final LookupConnection.@Nullable Query auditQuery;
 
   private PlannedRule(
       RuleSpec spec,
@@ -33,7 +35,9 @@ public final class PlannedRule {
       @Nullable Rule compiled,
       List<Column> lookupColumns,
       List<Problem> mistakes,
-      List<Requirement> requirements) {
+      List<Requirement> requirements,
+      LookupConnection.@Nullable Query auditQuery) {
+    this.auditQuery = auditQuery;
     this.spec = spec;
     this.table = table;
     this.compiled = compiled;
@@ -69,7 +73,16 @@ public final class PlannedRule {
               ? catalog.requirements(table, Set.of(), Set.of())
               : catalog.requirements(table, compiled.columns(), compiled.oldColumns()));
     }
-    return new PlannedRule(spec, table, compiled, lookupColumns, mistakes, requirements);
+    Audit audit = compiled == null ? null : compiled.audit();
+    LookupConnection.Query auditQuery = null;
+    if (table != null && audit != null) {
+      auditQuery =
+          new LookupConnection.Query(
+              audit.query(table, catalog::quote), audit.parameterTypes(), audit.resultColumns());
+      requirements.addAll(catalog.requirements(auditQuery.lookup()));
+    }
+    return new PlannedRule(
+        spec, table, compiled, lookupColumns, mistakes, requirements, auditQuery);
   }
 
   /** The same for rules of the same meaning, across restarts and releases. */
@@ -103,6 +116,16 @@ public final class PlannedRule {
   public LookupConnection.Query query() {
     return new LookupConnection.Query(
         requireNonNull(spec.lookup()), requireNonNull(compiled).parameterTypes(), lookupColumns);
+  }
+
+  /** Null if the rule has none, or has mistakes. */
+  public @Nullable Audit audit() {
+    return compiled == null ? null : compiled.audit();
+  }
+
+  /** Finds the row behind a key, for a rule that has an {@link #audit}. */
+  public LookupConnection.Query auditQuery() {
+    return requireNonNull(auditQuery);
   }
 
   /** Where the rule and the schema disagree. */

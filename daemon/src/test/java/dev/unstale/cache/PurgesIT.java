@@ -32,7 +32,7 @@ class PurgesIT {
 
   private static CompletableFuture<?> purge(
       CacheConnection connection, Pass.Stage stage, int batch) {
-    return connection.apply(PURGE, new Pass(stage, batch, false)).completed();
+    return connection.apply(PURGE, new Pass(stage, batch, false), Tally.NONE).completed();
   }
 
   private void tag(int from, int to) {

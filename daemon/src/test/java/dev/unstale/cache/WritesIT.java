@@ -28,7 +28,10 @@ class WritesIT {
             .map(key -> new Command(new Action(kind, ttl, Duration.ZERO), key, null))
             .toList();
     try (CacheConnection connection = cache.connect()) {
-      connection.apply(commands, new Pass(Pass.Stage.EARLY, 1, false)).completed().join();
+      connection
+          .apply(commands, new Pass(Pass.Stage.EARLY, 1, false), Tally.NONE)
+          .completed()
+          .join();
     }
   }
 

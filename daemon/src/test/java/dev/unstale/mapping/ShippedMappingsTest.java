@@ -82,15 +82,26 @@ class ShippedMappingsTest {
   @Test
   void theSchemaHasTheLoadersFields() {
     Map.of(
-            "", MappingsReader.FIELDS,
-            "/definitions/rule", RuleReader.FIELDS,
-            "/definitions/reset", ActionReader.FIELDS,
-            "/definitions/oneStamp/anyOf/1", ActionReader.LONG_FORMS.get(Kind.STAMP),
-            "/definitions/onePurge/anyOf/1", ActionReader.LONG_FORMS.get(Kind.PURGE),
-            "/definitions/onePublish", ActionReader.LONG_FORMS.get(Kind.PUBLISH),
-            "/definitions/example", Example.FIELDS,
-            "/definitions/expect", Example.EXPECT_FIELDS,
-            "/definitions/lookupResult", ScenarioReader.ANSWER_FIELDS)
+            "",
+            MappingsReader.FIELDS,
+            "/definitions/rule",
+            RuleReader.FIELDS,
+            "/definitions/reset",
+            ActionReader.FIELDS,
+            "/definitions/audit",
+            AuditReader.FIELDS,
+            "/definitions/oneStamp/anyOf/1",
+            ActionReader.LONG_FORMS.get(Kind.STAMP),
+            "/definitions/onePurge/anyOf/1",
+            ActionReader.LONG_FORMS.get(Kind.PURGE),
+            "/definitions/onePublish",
+            ActionReader.LONG_FORMS.get(Kind.PUBLISH),
+            "/definitions/example",
+            Example.FIELDS,
+            "/definitions/expect",
+            Example.EXPECT_FIELDS,
+            "/definitions/lookupResult",
+            ScenarioReader.ANSWER_FIELDS)
         .forEach(
             (path, fields) ->
                 assertThat(schema.getSchemaNode().at(path + "/properties").fieldNames())

@@ -1,11 +1,13 @@
 package dev.unstale.mapping.yaml;
 
+import dev.unstale.mapping.Durations;
 import dev.unstale.mapping.Place;
 import dev.unstale.mapping.Problem;
 import dev.unstale.mapping.Spelling;
 import dev.unstale.mapping.yaml.Node.Entry;
 import dev.unstale.mapping.yaml.Node.Mapping;
 import dev.unstale.mapping.yaml.Node.Scalar;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -83,6 +85,18 @@ public final class Fields {
   public @Nullable Scalar text(String field) {
     Node node = values.get(field);
     return node == null ? null : text(node, field, problems);
+  }
+
+  public Duration duration(String field, Duration otherwise) {
+    Scalar text = text(field);
+    if (text != null) {
+      try {
+        return Durations.parse(text.text());
+      } catch (IllegalArgumentException e) {
+        problems.accept(new Problem(text.place(), String.valueOf(e.getMessage())));
+      }
+    }
+    return otherwise;
   }
 
   public @Nullable Node required(String field) {

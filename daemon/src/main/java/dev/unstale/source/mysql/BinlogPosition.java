@@ -28,7 +28,12 @@ record BinlogPosition(String file, long offset, long fileCreatedAt) implements P
   }
 
   @Override
+  public String place() {
+    return file + ":" + offset;
+  }
+
+  @Override
   public String text() {
-    return file + ":" + offset + "@" + fileCreatedAt;
+    return place() + "@" + fileCreatedAt;
   }
 }

@@ -17,8 +17,8 @@ record Lsn(long value, long committedAtMicros) implements Position {
         parts.length > 1 ? Long.parseLong(parts[1]) : 0);
   }
 
-  /** As PostgreSQL writes it. */
-  String place() {
+  @Override
+  public String place() {
     return LogSequenceNumber.valueOf(value).asString();
   }
 

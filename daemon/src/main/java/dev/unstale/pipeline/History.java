@@ -1,0 +1,110 @@
+package dev.unstale.pipeline;
+
+import dev.unstale.mapping.Action;
+import dev.unstale.mapping.Command;
+import dev.unstale.mapping.Operation;
+import dev.unstale.mapping.RuleSpec;
+import dev.unstale.source.Position;
+import java.lang.invoke.VarHandle;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The last keys that the cache has acknowledged, and the changes behind them. It holds hashes, so
+ * it keeps no key alive and gives none away.
+ *
+ * <p>It is written after the first pass, off the reader's thread. A search takes no lock, so that
+ * it cannot hold a writer up; it checks afterwards that what it read has not been overwritten.
+ */
+public final class History {
+  static final int SIZE = 100_000;
+
+  /**
+   * A search leaves out this many of the oldest entries, which the writer may be about to reach.
+   */
+  private static final int MARGIN = 1;
+
+  private final long[] hashes = new long[SIZE];
+  private final long[] times = new long[SIZE];
+  private final Action.Kind[] actions = new Action.Kind[SIZE];
+  private final RuleSpec[] rules = new RuleSpec[SIZE];
+  private final Operation[] operations = new Operation[SIZE];
+  private final Position[] positions = new Position[SIZE];
+  private final AtomicLong written = new AtomicLong();
+  private final Clock clock;
+  private final Instant start;
+
+  /** One invalidation of a key. */
+  public record Entry(Instant at, Action.Kind action, Origin origin) {}
+
+  History(Clock clock) {
+    this.clock = clock;
+    this.start = clock.instant();
+  }
+
+  /** Each command goes with the origin at its index. */
+  synchronized void add(List<Command> commands, List<@Nullable Origin> origins) {
+    long now = clock.millis();
+    long next = written.get();
+    for (int i = 0; i < commands.size(); i++) {
+      Origin origin = origins.get(i);
+      if (origin == null) {
+        continue;
+      }
+      int slot = (int) (next % SIZE);
+      VarHandle.storeStoreFence();
+      hashes[slot] = hash(commands.get(i).key());
+      times[slot] = now;
+      actions[slot] = commands.get(i).action().kind();
+      rules[slot] = origin.rule();
+      operations[slot] = origin.operation();
+      positions[slot] = origin.position();
+      written.setRelease(++next);
+    }
+  }
+
+  /** The key's last invalidations, the newest first. */
+  public List<Entry> find(String key, int limit) {
+    long hash = hash(key);
+    List<Entry> found = new ArrayList<>();
+    long end = written.get();
+    for (long n = end - 1; n >= oldest(end) && found.size() < limit; n--) {
+      int slot = (int) (n % SIZE);
+      if (hashes[slot] == hash) {
+        Entry entry =
+            new Entry(
+                Instant.ofEpochMilli(times[slot]),
+                actions[slot],
+                new Origin(rules[slot], operations[slot], positions[slot]));
+        VarHandle.acquireFence();
+        if (n >= oldest(written.get())) {
+          found.add(entry);
+        }
+      }
+    }
+    return found;
+  }
+
+  /** It holds every invalidation after this time. */
+  public Instant since() {
+    long oldest = oldest(written.get());
+    return oldest == 0 ? start : Instant.ofEpochMilli(times[(int) (oldest % SIZE)]);
+  }
+
+  private static long oldest(long written) {
+    return Math.max(0, written - SIZE + MARGIN);
+  }
+
+  /** FNV-1a. String's own hash is too narrow: "c0" and "an" share one. */
+  private static long hash(String key) {
+    long hash = 0xcbf29ce484222325L;
+    for (int i = 0; i < key.length(); i++) {
+      hash = (hash ^ key.charAt(i)) * 0x100000001b3L;
+    }
+    return hash;
+  }
+}
