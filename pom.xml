@@ -19,6 +19,7 @@
   <modules>
     <module>testkit</module>
     <module>daemon</module>
+    <module>client</module>
     <module>bench</module>
     <module>demo</module>
   </modules>

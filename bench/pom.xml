@@ -29,7 +29,19 @@
       <groupId>dev.unstale</groupId>
       <artifactId>unstale-testkit</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.unstale</groupId>
+      <artifactId>unstale-client</artifactId>
+    </dependency>
     <!-- The baselines. -->
+    <dependency>
+      <groupId>org.springframework.data</groupId>
+      <artifactId>spring-data-redis</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>redis.clients</groupId>
+      <artifactId>jedis</artifactId>
+    </dependency>
     <dependency>
       <groupId>io.debezium</groupId>
       <artifactId>debezium-embedded</artifactId>
@@ -48,7 +60,13 @@
       <artifactId>debezium-connector-mariadb</artifactId>
       <version>${debezium.version}</version>
     </dependency>
-    <!-- javac warns when it cannot see the annotations on pgjdbc's replication API. -->
+    <!-- javac warns when it cannot see the annotations on Spring's API and pgjdbc's. -->
+    <dependency>
+      <groupId>com.google.code.findbugs</groupId>
+      <artifactId>jsr305</artifactId>
+      <version>3.0.2</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>org.checkerframework</groupId>
       <artifactId>checker-qual</artifactId>

@@ -29,5 +29,9 @@
       <groupId>dev.unstale</groupId>
       <artifactId>unstale-testkit</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.unstale</groupId>
+      <artifactId>unstale-client</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -4,7 +4,6 @@ import dev.unstale.bench.baseline.Baseline;
 import dev.unstale.testkit.Child;
 import dev.unstale.testkit.Scratch;
 import dev.unstale.testkit.SqlDatabase;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -29,26 +28,17 @@ final class BaselineContender implements Contender {
     this.database = database;
     this.dialect = engine.dialect();
     dialect.prepareForBaseline(database.get());
+    List<String> options = pipeline == Pipeline.STOCK ? List.of() : Jvm.FAST;
     command =
-        new ProcessBuilder(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    List<String> words = command.directory(folder.path().toFile()).command();
-    if (pipeline != Pipeline.STOCK) {
-      // With few cores the serial collector is the fastest, given room enough to run seldom.
-      words.addAll(List.of("-XX:+UseSerialGC", "-Xms512m", "-Xmn256m"));
-    }
-    words.addAll(
-        List.of(
-            "-XX:-UsePerfData",
-            "-cp",
-            System.getProperty("java.class.path"),
-            Baseline.class.getName()));
-    words.addAll(
-        List.of(
-            pipeline.name(),
-            rule.name(),
-            String.valueOf(databasePort),
-            String.valueOf(cachePort),
-            engine.name()));
+        Jvm.command(
+                options,
+                Baseline.class,
+                pipeline.name(),
+                rule.name(),
+                databasePort,
+                cachePort,
+                engine.name())
+            .directory(folder.path().toFile());
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.unstale.bench;
 
 import dev.unstale.bench.faults.FaultsCommand;
+import dev.unstale.bench.race.RaceCommand;
 import dev.unstale.bench.speed.BulkCommand;
 import dev.unstale.bench.speed.MappingsCommand;
 import dev.unstale.bench.speed.PurgeCommand;
@@ -21,7 +22,8 @@ import picocli.CommandLine.ScopeType;
       BulkCommand.class,
       PurgeCommand.class,
       TakeoverCommand.class,
-      FaultsCommand.class
+      FaultsCommand.class,
+      RaceCommand.class
     })
 public final class Main {
   @Option(

@@ -32,13 +32,14 @@ public final class Demo {
     String mappings = Checkout.resolve("mappings/mappings.yaml").toString();
     try (var database = Postgres.start("track_commit_timestamp=on");
         var cache = Valkey.start();
+        var shop = new Shop(database, cache.url());
         var events = new KeyEvents(cache);
         var daemon = Daemon.of(database.url(), cache.url(), "", "--mappings", mappings)) {
       database.sql(Files.readString(Checkout.resolve("demo/schema.sql")));
       System.out.println("Running `unstale setup --apply` and `unstale run`, and warming it up.");
       daemon.setup().start();
 
-      var tour = new Tour(database, cache, events, System.out);
+      var tour = new Tour(database, cache, shop, events, System.out);
       tour.warmUp();
       tour.changeAPrice();
       tour.invite(daemon.address());

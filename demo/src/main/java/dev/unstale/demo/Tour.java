@@ -1,5 +1,6 @@
 package dev.unstale.demo;
 
+import dev.unstale.client.Loader;
 import dev.unstale.testkit.Postgres;
 import dev.unstale.testkit.Programs;
 import dev.unstale.testkit.Valkey;
@@ -11,14 +12,11 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 
-/**
- * What the demo shows, once everything runs. It plays the application, which only reads the cache.
- */
-record Tour(Postgres database, Valkey cache, KeyEvents events, PrintStream out) {
+/** What the demo shows, once everything runs. */
+record Tour(Postgres database, Valkey cache, Shop shop, KeyEvents events, PrintStream out) {
   private static final int PRODUCTS = 5;
   private static final int WARM_UP_CHANGES = 3000;
   private static final String KEY = "product:1:v1";
-  private static final String COUNTER = "gen:category:1";
 
   /** A JVM's first changes are slow, and say nothing of a daemon that has run for a minute. */
   void warmUp() throws SQLException, InterruptedException {
@@ -36,15 +34,12 @@ record Tour(Postgres database, Valkey cache, KeyEvents events, PrintStream out) 
   }
 
   void changeAPrice() throws SQLException, InterruptedException {
-    for (int id = 1; id <= PRODUCTS; id++) {
-      cache
-          .redis()
-          .set(
-              "product:" + id + ":v1",
-              database.query("SELECT to_json(p) FROM products p WHERE id = " + id));
+    for (int id = 2; id <= PRODUCTS; id++) {
+      shop.product(id, 1);
     }
-    out.println("\nThe application has cached its products:\n");
-    showKeys();
+    out.println("\nThe application reads a product and its category's list, twice:\n");
+    showReads();
+    showReads();
 
     String update = "UPDATE products SET price = 35.00 WHERE id = 1";
     out.println("\nIt changes a price, and does not touch the cache:\n\n  " + update);
@@ -62,9 +57,10 @@ record Tour(Postgres database, Valkey cache, KeyEvents events, PrintStream out) 
         (ChronoUnit.MICROS.between(Instant.EPOCH, removed) - Long.parseLong(committed)) / 1000.0;
     out.printf(
         Locale.ROOT,
-        "%nThe key was gone %.2f ms after the commit, and its category's counter rose:%n%n",
+        "%nThe key was gone %.2f ms after the commit, and its category's counter rose. The next reads:%n%n",
         millis);
-    showKeys();
+    showReads();
+    events.awaitQuiet(Duration.ofMillis(100));
   }
 
   void invite(String httpAddress) {
@@ -91,11 +87,17 @@ record Tour(Postgres database, Valkey cache, KeyEvents events, PrintStream out) 
     out.println("  " + event.key() + (event.removed() ? " removed" : " raised"));
   }
 
-  private void showKeys() {
-    for (String key : new String[] {KEY, COUNTER}) {
-      String value = cache.redis().get(key);
-      out.printf("  GET %-15s %s%n", key, value == null ? "(nil)" : value);
-    }
+  private void showReads() throws SQLException {
+    showRead("product 1", () -> shop.product(1, 1));
+    showRead("category 1", () -> shop.category(1));
+  }
+
+  private void showRead(String what, Loader<Object, SQLException> read) throws SQLException {
+    int queries = shop.queries();
+    Object value = read.load();
+    out.printf(
+        "  %-11s from the %-9s %s%n",
+        what, shop.queries() == queries ? "cache" : "database", value);
   }
 
   private static String quote(String word) {

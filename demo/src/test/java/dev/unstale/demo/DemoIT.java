@@ -29,9 +29,10 @@ class DemoIT {
   void showsAKeyGoingOffersCommandsThatWorkAndLeavesNothingBehind() throws IOException {
     try (Child demo = startDemo()) {
       assertThat(demo.log())
-          .containsPattern("GET product:1:v1 +\\{.*\"price\":39.00}")
+          .containsPattern("product 1 +from the cache +Kettle at 39.00")
           .containsPattern("The key was gone \\d+\\.\\d\\d ms after the commit")
-          .containsPattern("GET product:1:v1 +\\(nil\\)");
+          .containsPattern("product 1 +from the database +Kettle at 35.00")
+          .containsPattern("category 1 +from the database +\\[Kettle at 35.00");
 
       List<String> offered = demo.log().lines().filter(line -> line.matches("  '?/.*")).toList();
       assertThat(paste(offered.get(0))).contains("Teapot");

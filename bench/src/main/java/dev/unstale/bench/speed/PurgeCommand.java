@@ -47,8 +47,9 @@ public final class PurgeCommand implements Callable<Integer> {
       track.database().sql(track.dialect().update("id = 1"));
       Wait.until(() -> redis.exists("tag:1") == 0, "the tag set is still there");
       double seconds = (System.nanoTime() - start) / 1e9;
-      // Only the checkpoint and the epoch are left once the last pass has emptied the holding set.
-      Wait.until(() -> redis.dbsize() == 2, "keys are left");
+      // The checkpoint, the epoch and the mark are left once the last pass has emptied the holding
+      // set.
+      Wait.until(() -> redis.dbsize() <= 3 && redis.keys("*:purging:*").isEmpty(), "keys are left");
 
       double slowest =
           redis.slowlogGet(100_000).stream()

@@ -1,0 +1,191 @@
+package dev.unstale.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.lettuce.core.codec.ByteArrayCodec;
+import io.lettuce.core.output.ValueListOutput;
+import io.lettuce.core.protocol.CommandArgs;
+import io.lettuce.core.protocol.CommandType;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The commands that read entries. On one server that is one round trip: an MGET if every key can be
+ * named beforehand, and else a script. In a cluster each step may be on another server.
+ */
+final class Fetches {
+  private final String epochKey;
+  private final boolean valuesHaveTags;
+
+  Fetches(String epochKey, boolean valuesHaveTags) {
+    this.epochKey = epochKey;
+    this.valuesHaveTags = valuesHaveTags;
+  }
+
+  CompletableFuture<List<Reading>> entries(Trip trip, List<Key> keys) {
+    if (trip.link().isCluster()) {
+      return inSteps(trip, keys);
+    }
+    for (Key key : keys) {
+      if (valuesHaveTags || !key.counters().isEmpty() || !key.tagSets().isEmpty()) {
+        return Trip.all(keys.stream().map(each -> byScript(trip, each)).toList());
+      }
+    }
+    return byName(trip, keys);
+  }
+
+  private CompletableFuture<List<Reading>> byName(Trip trip, List<Key> keys) {
+    List<String> names = new ArrayList<>(keys.size());
+    Set<String> tags = new LinkedHashSet<>();
+    for (Key key : keys) {
+      names.add(key.pieces().get(0));
+      tags.addAll(key.tags());
+    }
+    if (!tags.isEmpty()) {
+      names.add(epochKey);
+      names.addAll(tags);
+    }
+    return values(trip, names)
+        .thenApply(
+            values -> {
+              Map<String, byte @Nullable []> stamps = paired(names, values, keys.size());
+              List<Reading> readings = new ArrayList<>(keys.size());
+              for (int i = 0; i < keys.size(); i++) {
+                readings.add(
+                    Reading.of(names.get(i), Entry.parse(values.get(i)), epochKey, stamps));
+              }
+              return readings;
+            });
+  }
+
+  private CompletableFuture<Reading> byScript(Trip trip, Key key) {
+    List<String> keys = new ArrayList<>(List.of(epochKey));
+    keys.addAll(key.counters());
+    keys.addAll(key.tagSets());
+    return Script.READ
+        .<List<byte[]>>run(trip, keys, key.pieces().toArray())
+        .thenApply(Fetches::reading);
+  }
+
+  private static Reading reading(List<byte[]> reply) {
+    if (reply.isEmpty()) {
+      return Reading.UNNAMED;
+    }
+    String name = new String(reply.get(0), UTF_8);
+    return reply.size() == 1
+        ? new Reading(name, null, Reading.State.VALID)
+        : new Reading(
+            name,
+            Entry.parse(reply.get(1)),
+            Reading.State.valueOf(new String(reply.get(2), UTF_8).toUpperCase(Locale.ROOT)));
+  }
+
+  private CompletableFuture<List<Reading>> inSteps(Trip trip, List<Key> keys) {
+    Set<String> counters = new LinkedHashSet<>();
+    keys.forEach(key -> counters.addAll(key.counters()));
+    return byKey(trip, List.copyOf(counters))
+        .thenCompose(
+            generations ->
+                Trip.all(keys.stream().map(key -> inCluster(trip, key, generations)).toList()));
+  }
+
+  private CompletableFuture<Reading> inCluster(
+      Trip trip, Key key, Map<String, byte @Nullable []> generations) {
+    String name = key.name(generations);
+    if (name == null) {
+      return CompletableFuture.completedFuture(Reading.UNNAMED);
+    }
+    byte[] member = Script.bytes(name);
+    if (key.tagSets().isEmpty()) {
+      return entry(trip, member).thenApply(entry -> Reading.of(name, entry, epochKey, Map.of()));
+    }
+    // The sets come first. After the entry, they might show the membership of its successor.
+    return Trip.all(
+            key.tagSets().stream()
+                .map(Script::bytes)
+                .map(set -> trip.send(set, server -> server.zscore(set, member)))
+                .toList())
+        .thenCompose(
+            scores ->
+                entry(trip, member)
+                    .thenApply(
+                        entry ->
+                            scores.contains(null)
+                                ? new Reading(name, entry, Reading.State.PURGED)
+                                : Reading.of(name, entry, epochKey, Map.of())));
+  }
+
+  /** Checks the entries whose stamps were not at hand. */
+  CompletableFuture<List<Reading>> stamps(Trip trip, List<Reading> readings) {
+    Predicate<Reading> unchecked = reading -> reading.state() == Reading.State.UNCHECKED;
+    Stream<String> tags =
+        readings.stream()
+            .filter(unchecked)
+            .flatMap(reading -> requireNonNull(reading.entry()).tags().stream());
+    return byKey(trip, Stream.concat(Stream.of(epochKey), tags).distinct().toList())
+        .thenApply(
+            stamps ->
+                readings.stream()
+                    .map(
+                        each ->
+                            unchecked.test(each)
+                                ? Reading.of(
+                                    requireNonNull(each.name()), each.entry(), epochKey, stamps)
+                                : each)
+                    .toList());
+  }
+
+  private static CompletableFuture<@Nullable Entry> entry(Trip trip, byte[] name) {
+    return mget(trip, name).thenApply(values -> Entry.parse(values.get(0)));
+  }
+
+  private static CompletableFuture<Map<String, byte @Nullable []>> byKey(
+      Trip trip, List<String> keys) {
+    return keys.isEmpty()
+        ? CompletableFuture.completedFuture(Map.of())
+        : values(trip, keys).thenApply(values -> paired(keys, values, 0));
+  }
+
+  private static Map<String, byte @Nullable []> paired(
+      List<String> keys, List<byte @Nullable []> values, int from) {
+    Map<String, byte @Nullable []> pairs = new HashMap<>();
+    for (int i = from; i < keys.size(); i++) {
+      pairs.put(keys.get(i), values.get(i));
+    }
+    return pairs;
+  }
+
+  private static CompletableFuture<List<byte @Nullable []>> values(Trip trip, List<String> keys) {
+    if (trip.link().isCluster()) {
+      return Trip.all(
+          keys.stream()
+              .map(key -> mget(trip, Script.bytes(key)).thenApply(values -> values.get(0)))
+              .toList());
+    }
+    byte[][] names = new byte[keys.size()][];
+    Arrays.setAll(names, i -> Script.bytes(keys.get(i)));
+    return mget(trip, names);
+  }
+
+  /** Unlike GET, this takes a key of another type for a missing one. */
+  private static CompletableFuture<List<byte @Nullable []>> mget(Trip trip, byte[]... keys) {
+    return trip.send(
+        keys[0],
+        server ->
+            server.dispatch(
+                CommandType.MGET,
+                new ValueListOutput<>(ByteArrayCodec.INSTANCE),
+                new CommandArgs<>(ByteArrayCodec.INSTANCE).addKeys(keys)));
+  }
+}

@@ -1,0 +1,56 @@
+package dev.unstale.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the cache has for a key.
+ *
+ * @param name the key with its generations, or null while one of its counters is missing
+ */
+record Reading(@Nullable String name, @Nullable Entry entry, State state) {
+  static final Reading UNNAMED = new Reading(null, null, State.VALID);
+
+  /** What the entry's tags and tag sets say of it. */
+  enum State {
+    VALID,
+    STAMPED,
+    /**
+     * A tag set lacks it. That set may have been evicted, and then no purge would find the entry.
+     */
+    PURGED,
+    /** Its stamps have not been read. */
+    UNCHECKED
+  }
+
+  /**
+   * Judges an entry by the stamps at hand. One that is null may have been evicted, and counts as
+   * new.
+   */
+  static Reading of(
+      String name, @Nullable Entry entry, String epochKey, Map<String, byte @Nullable []> stamps) {
+    if (entry == null || entry.tags().isEmpty()) {
+      return new Reading(name, entry, State.VALID);
+    }
+    State state = State.VALID;
+    for (int i = -1; i < entry.tags().size(); i++) {
+      String key = i < 0 ? epochKey : entry.tags().get(i);
+      if (!stamps.containsKey(key)) {
+        state = State.UNCHECKED;
+      } else if (!(millis(stamps.get(key)) <= (double) entry.began())) {
+        return new Reading(name, entry, State.STAMPED);
+      }
+    }
+    return new Reading(name, entry, state);
+  }
+
+  private static double millis(byte @Nullable [] stamp) {
+    try {
+      return stamp == null ? Double.NaN : Double.parseDouble(new String(stamp, UTF_8));
+    } catch (NumberFormatException e) {
+      return Double.NaN;
+    }
+  }
+}

@@ -1,0 +1,126 @@
+package dev.unstale.client;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** An invalidation at each point of a read, on each kind of cache. */
+class InterleavingsIT {
+  @ParameterizedTest
+  @EnumSource(Topology.class)
+  void anInvalidationAfterTheFillEndsTheEntry(Topology topology) {
+    try (Rig rig = new Rig(topology)) {
+      for (Invalidation each : Invalidation.values()) {
+        rig.family.get(each.key(), () -> "old");
+        assertThat(rig.family.get(each.key(), Rig::noLoad)).isEqualTo("old");
+
+        each.apply(rig);
+
+        assertThat(rig.family.get(each.key(), () -> "new")).as(each.name()).isEqualTo("new");
+        assertThat(rig.family.get(each.key(), Rig::noLoad)).isEqualTo("new");
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(Topology.class)
+  void aLoadThatAnInvalidationOvertakesIsNeverServed(Topology topology) {
+    for (String old : new String[] {"old", null}) {
+      try (Rig rig = new Rig(topology)) {
+        for (Invalidation each : Invalidation.values()) {
+          rig.family.get(
+              each.key(),
+              () -> {
+                each.apply(rig);
+                return old;
+              });
+
+          assertThat(rig.family.get(each.key(), () -> "new")).as(each.name()).isEqualTo("new");
+        }
+        // Only a lease can be refused. The others are stored, and never believed.
+        assertThat(rig.count("refused.fills", "cause", "invalidated")).isEqualTo(2);
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(Topology.class)
+  void aStalledLoadDoesNotReplaceTheOneAfterIt(Topology topology) {
+    try (Rig rig = new Rig(topology)) {
+      for (Invalidation each :
+          List.of(Invalidation.UNLINK, Invalidation.BUMP, Invalidation.PURGE)) {
+        rig.family.get(
+            each.key(),
+            () -> {
+              each.apply(rig);
+              rig.family.get(each.key(), () -> "new");
+              return "old";
+            });
+
+        assertThat(rig.family.get(each.key(), Rig::noLoad)).as(each.name()).isEqualTo("new");
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(Topology.class)
+  void aStampThatIsSeededAgainRevivesNothing(Topology topology) {
+    try (Rig rig = new Rig(topology)) {
+      Key page = Key.of("page").tag("stamp");
+      rig.family.get(page, () -> "old");
+      rig.stamp("stamp");
+      rig.redis.del("stamp");
+      rig.family.get(Key.of("another").tag("stamp"), () -> "seeds it");
+
+      assertThat(rig.family.get(page, () -> "new")).isEqualTo("new");
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(Topology.class)
+  void aTagThatOnlyTheValueTellsCountsFromTheStartOfTheLoad(Topology topology) {
+    try (Rig rig = new Rig(topology)) {
+      Family<String> lists = rig.family.withTagsOf(value -> List.of("stamp:7"));
+      Key list = Key.of("list");
+      rig.stamp(Rig.EPOCH);
+      lists.get(
+          list,
+          () -> {
+            rig.stamp("stamp:7");
+            return "old";
+          });
+
+      assertThat(lists.get(list, () -> "new")).isEqualTo("new");
+      assertThat(lists.get(list, Rig::noLoad)).isEqualTo("new");
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(Topology.class)
+  void aBatchLoadsItsMissesTogetherAndRefusesOnlyWhatChanged(Topology topology) {
+    try (Rig rig = new Rig(topology)) {
+      List<Key> keys = Stream.of("hit", "miss", "changed", "absent").map(Key::of).toList();
+      rig.family.get(keys.get(0), () -> "cached");
+
+      Map<Key, String> first =
+          rig.family.getAll(
+              keys,
+              misses -> {
+                assertThat(misses).containsExactlyElementsOf(keys.subList(1, 4));
+                rig.redis.unlink("changed");
+                return Map.of(keys.get(1), "loaded", keys.get(2), "old");
+              });
+      Map<Key, String> second =
+          rig.family.getAll(keys, misses -> Map.of(misses.get(misses.size() - 1), "new"));
+
+      assertThat(first)
+          .isEqualTo(Map.of(keys.get(0), "cached", keys.get(1), "loaded", keys.get(2), "old"));
+      assertThat(second)
+          .isEqualTo(Map.of(keys.get(0), "cached", keys.get(1), "loaded", keys.get(2), "new"));
+    }
+  }
+}
