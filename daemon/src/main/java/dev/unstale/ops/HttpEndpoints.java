@@ -7,6 +7,7 @@ import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
 import io.micrometer.core.instrument.binder.system.UptimeMetrics;
+import io.micrometer.core.instrument.config.MeterFilter;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -64,6 +65,10 @@ public final class HttpEndpoints implements AutoCloseable {
         .description("The daemon's version")
         .tag("version", about.version())
         .register(registry);
+    // These two names break Prometheus's conventions.
+    Stream.of("process.cpu.time", "system.cpu.count")
+        .map(MeterFilter::denyNameStartsWith)
+        .forEach(registry.config()::meterFilter);
     Stream.of(new JvmMemoryMetrics(), new ProcessorMetrics(), new UptimeMetrics())
         .forEach(meters -> meters.bindTo(registry));
     this.reports = new Reports(about, daemon, registry);
