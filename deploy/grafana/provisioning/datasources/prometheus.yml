@@ -1,0 +1,12 @@
+# The Prometheus of docker-compose.yml.
+apiVersion: 1
+datasources:
+  - name: Prometheus
+    uid: prometheus
+    type: prometheus
+    access: proxy
+    url: http://prometheus:9090
+    isDefault: true
+    jsonData:
+      # The scrape interval, from which Grafana works out the window of each rate.
+      timeInterval: 2s
