@@ -5,6 +5,11 @@ tables:
     # The product itself. A change of version removes the old key and the new one.
     - name: product
       unlink: "product:${id}:v${version}"
+      # Looks at some changed keys again, and compares the cached JSON with the row.
+      audit:
+        key: "product:${id}:v${version}"
+        fields: { name: name, price: price }
+        after: 3s
 
     # Readers put the counter's value into the key of each list that they cache, so one bump
     # retires every page and sort order. Moving a product bumps both categories.

@@ -7,7 +7,6 @@ import dev.unstale.testkit.Valkey;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.sql.SQLException;
-import java.time.Duration;
 
 /**
  * Starts the servers and the daemon, gives the tour and stays up. The test kit cleans up on exit.
@@ -32,7 +31,8 @@ public final class Demo {
     String mappings = Checkout.resolve("mappings/mappings.yaml").toString();
     try (var database = Postgres.start("track_commit_timestamp=on");
         var cache = Valkey.start();
-        var shop = new Shop(database, cache.url());
+        var connection = database.connect();
+        var shop = new Shop(connection, cache.url());
         var events = new KeyEvents(cache);
         var daemon = Daemon.of(database.url(), cache.url(), "", "--mappings", mappings)) {
       database.sql(Files.readString(Checkout.resolve("demo/schema.sql")));
@@ -42,9 +42,11 @@ public final class Demo {
       var tour = new Tour(database, cache, shop, events, System.out);
       tour.warmUp();
       tour.changeAPrice();
+      var traffic = new Traffic(connection, shop);
       tour.invite(daemon.address());
       while (daemon.isAlive()) {
-        events.next(Duration.ofSeconds(1)).ifPresent(tour::show);
+        traffic.step();
+        events.drain(Traffic.PAUSE).forEach(tour::show);
       }
       throw new IllegalStateException("The daemon has stopped:\n" + daemon.log());
     }

@@ -7,6 +7,8 @@ import io.lettuce.core.RedisClient;
 import io.lettuce.core.pubsub.RedisPubSubAdapter;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
@@ -32,13 +34,21 @@ final class KeyEvents extends RedisPubSubAdapter<String, String> implements Auto
   @Override
   public void message(String pattern, String channel, String command) {
     String key = channel.substring(CHANNEL.length());
-    if (command.equals("del") || key.startsWith("gen:")) {
+    if ((command.equals("del") || key.startsWith("gen:")) && !Traffic.uses(key)) {
       // A flood that the screen cannot keep up with is dropped.
       var unused = events.offer(new Event(key, command.equals("del"), Instant.now()));
     }
   }
 
-  Optional<Event> next(Duration limit) throws InterruptedException {
+  /** Waits, and takes all that has come. */
+  List<Event> drain(Duration wait) throws InterruptedException {
+    Thread.sleep(wait.toMillis());
+    List<Event> heard = new ArrayList<>();
+    events.drainTo(heard);
+    return heard;
+  }
+
+  private Optional<Event> next(Duration limit) throws InterruptedException {
     return Optional.ofNullable(events.poll(limit.toMillis(), MILLISECONDS));
   }
 

@@ -8,7 +8,6 @@ import dev.unstale.client.Key;
 import dev.unstale.client.Policy;
 import dev.unstale.client.Unstale;
 import dev.unstale.client.WhenUnsure;
-import dev.unstale.testkit.Postgres;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -23,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class Shop implements AutoCloseable {
   private static final Policy POLICY = Policy.ttl(Duration.ofHours(1));
 
-  private final Postgres database;
+  private final Connection database;
   private final Unstale unstale;
   private final Family<Product> products;
   private final Family<Product[]> lists;
@@ -36,7 +35,7 @@ final class Shop implements AutoCloseable {
     }
   }
 
-  Shop(Postgres database, String cacheUrl) {
+  Shop(Connection database, String cacheUrl) {
     this.database = database;
     // The tour says where each value came from, so a busy machine should not make it a miss.
     this.unstale =
@@ -66,10 +65,9 @@ final class Shop implements AutoCloseable {
 
   private List<Product> select(String column, int value) throws SQLException {
     queries++;
-    try (Connection connection = database.connect();
-        PreparedStatement select =
-            connection.prepareStatement(
-                "SELECT name, price FROM products WHERE " + column + " = ? ORDER BY id")) {
+    try (PreparedStatement select =
+        database.prepareStatement(
+            "SELECT name, price FROM products WHERE " + column + " = ? ORDER BY id")) {
       select.setInt(1, value);
       ResultSet rows = select.executeQuery();
       List<Product> found = new ArrayList<>();

@@ -70,17 +70,21 @@ record Tour(Postgres database, Valkey cache, Shop shop, KeyEvents events, PrintS
     out.printf(
         """
 
-        Try one of your own, in another terminal:
+        Customers and price changes now keep other products busy. Watch the lag on the status page:
+
+          http://%s/
+
+        Try a change of your own, in another terminal:
 
           %s GET product:2:v1
           %s -c 'UPDATE products SET price = 19.90 WHERE id = 2'
           %s GET product:2:v1
 
-        The rules are in mappings/mappings.yaml, and the metrics at http://%s/metrics
-        Changes to the shop's keys show below. Ctrl-C stops everything and removes its files.
+        The rules are in mappings/mappings.yaml.
+        The keys that your changes touch show below. Ctrl-C stops everything and removes its files.
 
         """,
-        cli, psql, cli, httpAddress);
+        httpAddress, cli, psql, cli);
   }
 
   void show(KeyEvents.Event event) {

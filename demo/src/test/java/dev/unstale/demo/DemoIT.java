@@ -1,5 +1,6 @@
 package dev.unstale.demo;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -7,6 +8,8 @@ import dev.unstale.testkit.Checkout;
 import dev.unstale.testkit.Child;
 import dev.unstale.testkit.Scratch;
 import java.io.IOException;
+import java.net.Proxy;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -40,6 +43,18 @@ class DemoIT {
       await().until(() -> demo.log().contains("product:2:v1 removed"));
       assertThat(paste(offered.get(2))).isEmpty();
 
+      String page = demo.log().replaceFirst("(?s).*(http://\\S+/)\n.*", "$1");
+      assertThat(fetch(page)).containsIgnoringCase("<html");
+      // Only the traffic changes and reads enough products for so many audits.
+      await()
+          .atMost(Duration.ofMinutes(2))
+          .untilAsserted(
+              () ->
+                  assertThat(fetch(page + "metrics"))
+                      .containsPattern(
+                          "unstale_audits_total\\{result=\"fresh\",rule=\"\\S+ \\d\\d"));
+      assertThat(demo.log()).doesNotContainPattern(":9\\d{5}");
+
       // Harder than Ctrl-C, which would reach the servers too.
       List<ProcessHandle> started =
           ProcessHandle.of(demo.pid()).orElseThrow().descendants().toList();
@@ -61,6 +76,12 @@ class DemoIT {
         .atMost(Duration.ofMinutes(10))
         .until(() -> !demo.isAlive() || demo.log().contains("Ctrl-C"));
     return demo;
+  }
+
+  private static String fetch(String url) throws IOException {
+    try (var body = URI.create(url).toURL().openConnection(Proxy.NO_PROXY).getInputStream()) {
+      return new String(body.readAllBytes(), UTF_8);
+    }
   }
 
   private String paste(String line) throws IOException {
