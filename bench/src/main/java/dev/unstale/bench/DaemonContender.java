@@ -4,7 +4,7 @@ import dev.unstale.testkit.Daemon;
 
 /** The packaged daemon, with default settings. */
 public record DaemonContender(Daemon daemon) implements Contender {
-  public static Contender of(String databaseUrl, String cacheUrl, String mappings) {
+  public static DaemonContender of(String databaseUrl, String cacheUrl, String mappings) {
     return new DaemonContender(Daemon.of(databaseUrl, cacheUrl, mappings).setup());
   }
 

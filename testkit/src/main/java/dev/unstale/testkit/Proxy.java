@@ -5,6 +5,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -22,17 +23,24 @@ public final class Proxy implements AutoCloseable {
       Attempt.get(() -> new ServerSocket(Ports.free(), 128, LOOPBACK));
   private final Set<Link> links = new HashSet<>();
   private final Set<Link> silenced = new HashSet<>();
+  private final Duration delay;
   private boolean stalled;
   private volatile int target;
 
   private record Link(Socket client, Socket server) {}
 
-  private Proxy(int target) {
+  private Proxy(int target, Duration delay) {
     this.target = target;
+    this.delay = delay;
   }
 
   public static Proxy to(int port) {
-    var proxy = new Proxy(port);
+    return to(port, Duration.ZERO);
+  }
+
+  /** One that holds every byte for a time, in each direction, as a distance does. */
+  public static Proxy to(int port, Duration delay) {
+    var proxy = new Proxy(port, delay);
     spawn("accept", proxy::accept);
     return proxy;
   }
@@ -102,11 +110,11 @@ public final class Proxy implements AutoCloseable {
 
   private void pump(Link link, Socket from, Socket to) {
     byte[] buffer = new byte[32 * 1024];
-    try {
+    try (var line = new DelayLine(to.getOutputStream(), delay)) {
       int length;
       while ((length = from.getInputStream().read(buffer)) >= 0) {
         awaitPassage(link);
-        to.getOutputStream().write(buffer, 0, length);
+        line.send(buffer, length);
       }
     } catch (IOException broken) {
       // The other end learns of it as of any close, below.

@@ -3,7 +3,8 @@ package dev.unstale.bench.baseline;
 import dev.unstale.bench.Rule;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
-import io.lettuce.core.api.async.RedisAsyncCommands;
+import io.lettuce.core.cluster.RedisClusterClient;
+import io.lettuce.core.cluster.api.async.RedisClusterAsyncCommands;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -13,13 +14,22 @@ import java.util.concurrent.CompletableFuture;
 /** Gathers rows' keys and sends them as one UNLINK, with an INCR per counter. For one thread. */
 final class Batch {
   private final Rule rule;
-  private final RedisAsyncCommands<String, String> redis;
+  private final RedisClusterAsyncCommands<String, String> redis;
   private final List<String> unlink = new ArrayList<>();
   private final Set<String> incr = new HashSet<>();
 
   Batch(Rule rule, int cachePort) {
     this.rule = rule;
-    redis = RedisClient.create(RedisURI.create("127.0.0.1", cachePort)).connect().async();
+    RedisURI address = RedisURI.create("127.0.0.1", cachePort);
+    var server = RedisClient.create(address).connect();
+    redis =
+        server.sync().info("cluster").contains("cluster_enabled:1")
+            ? RedisClusterClient.create(address).connect().async()
+            : server.async();
+  }
+
+  Rule rule() {
+    return rule;
   }
 
   void add(Object id, Object value) {

@@ -1,7 +1,8 @@
 package dev.unstale.bench.baseline;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.unstale.bench.Rule;
 import dev.unstale.testkit.Attempt;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -13,10 +14,13 @@ import org.postgresql.PGConnection;
 import org.postgresql.replication.PGReplicationStream;
 
 /**
- * pgjdbc and Lettuce alone. It reads the first two columns of each row, waits for no answer and
- * confirms no position, so nothing that keeps a promise can be much faster.
+ * pgjdbc and Lettuce alone. It reads two columns of each row, waits for no answer and confirms no
+ * position, so nothing that keeps a promise can be much faster.
  */
 final class Floor {
+  private static final int ID = 0;
+  private static final int VERSION = 1;
+  private static final int SLUG = 3;
   private static final int FULL_BATCH = 4096;
   private static final long BACKLOG_AGE_MILLIS = 200;
   private static final long NAP_MILLIS = 20;
@@ -77,20 +81,27 @@ final class Floor {
 
   private static void readRow(ByteBuffer message, Batch batch) {
     int columns = message.getShort();
-    batch.add(readText(message), readText(message));
-    for (int column = 2; column < columns; column++) {
-      if (message.get() == 't') {
+    int keyColumn = batch.rule() == Rule.SLUG_KEY ? SLUG : ID;
+    String key = "";
+    String version = "";
+    for (int column = 0; column < columns; column++) {
+      if (column == keyColumn) {
+        key = readText(message);
+      } else if (column == VERSION) {
+        version = readText(message);
+      } else if (message.get() == 't') {
         int length = message.getInt();
         message.position(message.position() + length);
       }
     }
+    batch.add(key, version);
   }
 
   private static String readText(ByteBuffer message) {
     message.get(); // always text, as these columns are short and NOT NULL
     byte[] text = new byte[message.getInt()];
     message.get(text);
-    return new String(text, US_ASCII);
+    return new String(text, UTF_8);
   }
 
   private static PGReplicationStream open(Connection connection) throws SQLException {

@@ -34,7 +34,7 @@ final class Stock {
   private static void add(Rule rule, JsonNode change, Batch batch) {
     for (JsonNode row : List.of(change.path("before"), change.path("after"))) {
       if (row.isObject()) {
-        batch.add(row.path("id").asText(), row.path(rule.column()).asText());
+        batch.add(row.path(rule.keyColumn()).asText(), row.path(rule.column()).asText());
       }
     }
   }

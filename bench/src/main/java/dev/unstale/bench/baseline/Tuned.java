@@ -37,7 +37,7 @@ final class Tuned {
 
   private static void add(Rule rule, @Nullable Struct row, Batch batch) {
     if (row != null) {
-      batch.add(row.get("id"), row.get(rule.column()));
+      batch.add(row.get(rule.keyColumn()), row.get(rule.column()));
     }
   }
 
@@ -47,7 +47,8 @@ final class Tuned {
     settings.setProperty("max.batch.size", "4096");
     settings.setProperty("max.queue.size", "16384");
     settings.setProperty("record.processing.threads", "1");
-    settings.setProperty("column.include.list", ".*\\.products.(id|" + rule.column() + ")");
+    settings.setProperty(
+        "column.include.list", ".*\\.products.(" + rule.keyColumn() + "|" + rule.column() + ")");
     settings.setProperty("extended.headers.enabled", "false");
     settings.setProperty("statistics.metrics.enabled", "false");
     settings.setProperty("tombstones.on.delete", "false");

@@ -22,7 +22,7 @@ public final class BulkCommand implements Callable<Integer> {
   @Mixin EngineOption option = new EngineOption();
 
   @Option(names = "--rows", description = "Default: ${DEFAULT-VALUE}.")
-  int rows = 5_000_000;
+  int rows = 10_000_000;
 
   @Override
   public Integer call() throws IOException, InterruptedException {
@@ -36,7 +36,7 @@ public final class BulkCommand implements Callable<Integer> {
           LongStream.rangeClosed(0, 100)
               .mapToObj(i -> Rule.versionedKey(first + (rows - 1) * i / 100, 1))
               .toList();
-      var markers = new Markers(track.cache(), daemon, keys);
+      var markers = new Markers(track, daemon, keys);
       Report.progress("inserting " + figure(rows) + " rows");
       track.database().sql(track.dialect().insert(first, first + rows - 1));
       long committed = System.nanoTime();
@@ -50,7 +50,7 @@ public final class BulkCommand implements Callable<Integer> {
       var report =
           new Report("Rows in one transaction", "Commit to last key, s", "Peak resident, MB");
       report.row(figure(rows), figure(seconds), figure(megabytes));
-      report.atMost("peak resident memory in MB", megabytes, Footprint.MEMORY_TARGET_MB);
+      Targets.memory(report, "", megabytes);
       return report.print();
     }
   }

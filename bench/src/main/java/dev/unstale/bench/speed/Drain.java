@@ -5,14 +5,21 @@ import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 
 /**
- * Measures how fast a contender works off a backlog of 10-row transactions, which pass through the
- * table in order, again and again.
+ * Measures how fast a contender works off a backlog of transactions, which pass through the table
+ * in order, again and again.
  *
  * @param keyOf the key of a product, given its id and version
  */
-record Drain(Track track, Contender contender, BiFunction<Integer, Integer, String> keyOf) {
-  private static final int TRANSACTION_ROWS = 10;
+record Drain(
+    Track track,
+    Contender contender,
+    int rowsPerCommit,
+    BiFunction<Integer, Integer, String> keyOf) {
   private static final int MARKERS = 100;
+
+  Drain(Track track, Contender contender, BiFunction<Integer, Integer, String> keyOf) {
+    this(track, contender, 10, keyOf);
+  }
 
   /** Gives the JIT compiler the same work as a measurement will. */
   void warmUp(int rows) {
@@ -35,18 +42,18 @@ record Drain(Track track, Contender contender, BiFunction<Integer, Integer, Stri
   private Markers mark(int skipped, int rows) {
     IntStream changes =
         IntStream.rangeClosed(0, MARKERS).map(i -> skipped + (int) ((rows - 1L) * i / MARKERS));
-    return new Markers(track.cache(), contender, changes.mapToObj(this::newKeyOf).toList());
+    return new Markers(track, contender, changes.mapToObj(this::newKeyOf).toList());
   }
 
   /** The key that the nth change from now is the first to name. */
   private String newKeyOf(int change) {
-    int id = change % Track.ROWS + 1;
+    int id = change % track.rows() + 1;
     int version =
         Integer.parseInt(track.database().query("SELECT version FROM products WHERE id = " + id));
-    return keyOf.apply(id, version + change / Track.ROWS + 1);
+    return keyOf.apply(id, version + change / track.rows() + 1);
   }
 
   private void write(int rows) {
-    track.dialect().updateInTurn(track.database(), rows, TRANSACTION_ROWS, Track.ROWS);
+    track.dialect().updateInTurn(track.database(), rows, rowsPerCommit, track.rows());
   }
 }

@@ -8,7 +8,6 @@ import java.time.Duration;
 
 /** What a process costs, as Linux accounts for it. */
 final class Footprint {
-  static final int MEMORY_TARGET_MB = 200;
 
   private Footprint() {}
 
@@ -22,8 +21,16 @@ final class Footprint {
 
   /** The most that was ever resident, in MB of 2^20 bytes. */
   static double peakMegabytes(Contender contender) throws IOException {
+    return megabytes(contender, "VmHWM:");
+  }
+
+  static double residentMegabytes(Contender contender) throws IOException {
+    return megabytes(contender, "VmRSS:");
+  }
+
+  private static double megabytes(Contender contender, String field) throws IOException {
     return Files.readAllLines(Path.of("/proc/" + contender.pid() + "/status")).stream()
-        .filter(line -> line.startsWith("VmHWM:"))
+        .filter(line -> line.startsWith(field))
         .mapToDouble(line -> Long.parseLong(line.replaceAll("\\D", "")) / 1024.0)
         .findAny()
         .orElseThrow();

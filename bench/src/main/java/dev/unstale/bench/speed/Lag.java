@@ -8,6 +8,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -20,20 +21,23 @@ import java.util.concurrent.locks.LockSupport;
  * the database keeps none, the clock starts when the statement is sent.
  */
 record Lag(double p50Millis, double p99Millis) {
-  private static final int COMMITS_PER_SECOND = 1000;
+  static final int USUAL_RATE = 1000;
+
+  private static final int SATURATING_COMMITS = 20_000;
 
   /** Changes one row per commit, and each row once, so that the row still tells when that was. */
-  static Lag measure(Track track, Contender contender, int warmUpSeconds, int seconds)
+  static Lag measure(
+      Track track, Contender contender, int perSecond, int warmUpSeconds, int seconds)
       throws SQLException, IOException {
-    int first = warmUpSeconds * COMMITS_PER_SECOND + 1;
-    int last = first + seconds * COMMITS_PER_SECOND - 1;
+    int first = warmUpSeconds * perSecond + 1;
+    int last = first + seconds * perSecond - 1;
     int version =
         Integer.parseInt(track.database().query("SELECT version FROM products WHERE id = " + last));
-    var end = new Markers(track.cache(), contender, List.of(Rule.versionedKey(last, version + 1)));
+    var end = new Markers(track, contender, List.of(Rule.versionedKey(last, version + 1)));
     try (Connection connection = track.database().connect()) {
-      commit(track, connection, 1, first - 1);
+      commit(track, connection, perSecond, 1, first - 1);
       try (var monitor = new Monitor(track.cache())) {
-        long[] sentAt = commit(track, connection, first, last);
+        long[] sentAt = commit(track, connection, perSecond, first, last);
         end.awaitRemoval();
         double[] millis = lags(track, connection, first, sentAt, monitor.firstUnlinks());
         Arrays.sort(millis);
@@ -42,19 +46,27 @@ record Lag(double p50Millis, double p99Millis) {
     }
   }
 
+  /** What one writer achieves without a pause. */
+  static int commitsPerSecondAtMost(Track track) throws SQLException {
+    try (Connection connection = track.database().connect()) {
+      long[] sentAt = commit(track, connection, Integer.MAX_VALUE, 1, SATURATING_COMMITS);
+      int half = sentAt.length / 2;
+      return (int) (half * 1e6 / (sentAt[sentAt.length - 1] - sentAt[half - 1]));
+    }
+  }
+
   /** Commits arrive at random, as evenly spaced ones would fall in step with a 1 ms poll. */
-  private static long[] commit(Track track, Connection connection, int first, int last)
-      throws SQLException {
+  private static long[] commit(
+      Track track, Connection connection, int perSecond, int first, int last) throws SQLException {
     var random = new Random(first);
     long[] sentAt = new long[last - first + 1];
     try (PreparedStatement update = connection.prepareStatement(track.dialect().update("id = ?"))) {
       long due = System.nanoTime();
       for (int id = first; id <= last; id++) {
-        due += (long) (random.nextExponential() * 1e9 / COMMITS_PER_SECOND);
+        due += (long) (random.nextExponential() * 1e9 / perSecond);
         LockSupport.parkNanos(due - System.nanoTime());
         update.setLong(1, id);
-        sentAt[id - first] =
-            java.time.temporal.ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
+        sentAt[id - first] = ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
         update.executeUpdate();
       }
     }

@@ -2,8 +2,7 @@ package dev.unstale.bench.speed;
 
 import dev.unstale.bench.Contender;
 import dev.unstale.testkit.Attempt;
-import dev.unstale.testkit.Valkey;
-import io.lettuce.core.api.sync.RedisCommands;
+import io.lettuce.core.cluster.api.sync.RedisClusterCommands;
 import java.time.Duration;
 import java.util.List;
 
@@ -11,14 +10,14 @@ import java.util.List;
 final class Markers {
   private static final Duration LIMIT = Duration.ofMinutes(5);
 
-  private final RedisCommands<String, String> redis;
+  private final RedisClusterCommands<String, String> redis;
   private final Contender contender;
   private final List<String> keys;
   private final String scansBefore;
 
   /** Caches the keys, which are in the order of their changes. */
-  Markers(Valkey cache, Contender contender, List<String> keys) {
-    this.redis = cache.redis();
+  Markers(Track track, Contender contender, List<String> keys) {
+    this.redis = track.redis();
     this.contender = contender;
     this.keys = keys;
     keys.forEach(key -> redis.set(key, "marker"));

@@ -3,6 +3,7 @@ package dev.unstale.bench.speed;
 import static dev.unstale.bench.Report.figure;
 
 import dev.unstale.bench.Contender;
+import dev.unstale.bench.DaemonContender;
 import dev.unstale.bench.EngineOption;
 import dev.unstale.bench.Pipeline;
 import dev.unstale.bench.Report;
@@ -71,18 +72,23 @@ public final class SpeedCommand implements Callable<Integer> {
                 Rule.VERSIONED_KEY,
                 track::database,
                 track.database().port(),
-                track.cache().port())) {
+                track.cache().port());
+        Watchers watchers =
+            contender instanceof DaemonContender unstale ? new Watchers(unstale.daemon()) : null) {
       contender.start();
       var drain = new Drain(track, contender, Rule::versionedKey);
       Report.progress(pipeline + ": warming up process " + contender.pid());
       drain.warmUp(pipeline == Pipeline.STOCK ? 40_000 : 300_000);
       Report.progress(pipeline + ": lag");
-      Lag lag = Lag.measure(track, contender, 4 + 2 * scale, 3 * scale);
+      Lag lag = Lag.measure(track, contender, Lag.USUAL_RATE, 4 + 2 * scale, 3 * scale);
       Report.progress(pipeline + ": idle");
       double idle = Footprint.idleCpuPercent(contender, Duration.ofSeconds(1 + scale));
       Report.progress(pipeline + ": drain");
-      return new Figures(
-          lag, drain.rowsPerSecond(backlog), idle, Footprint.peakMegabytes(contender));
+      double rowsPerSecond = drain.rowsPerSecond(backlog);
+      if (watchers != null) {
+        watchers.check();
+      }
+      return new Figures(lag, rowsPerSecond, idle, Footprint.peakMegabytes(contender));
     }
   }
 
@@ -95,34 +101,12 @@ public final class SpeedCommand implements Callable<Integer> {
       return;
     }
     if (tuned != null && floor != null) {
-      lagTarget(
-          report, "p50", unstale.lag.p50Millis(), 1, tuned.lag.p50Millis(), floor.lag.p50Millis());
-      lagTarget(
-          report, "p99", unstale.lag.p99Millis(), 2, tuned.lag.p99Millis(), floor.lag.p99Millis());
-      report.atLeast(
-          "drain in rows/s, against 2x tuned or, if lower, 0.85 of the floor",
-          unstale.rowsPerSecond,
-          Math.min(2 * tuned.rowsPerSecond, 0.85 * floor.rowsPerSecond));
+      Targets.lag(report, "", unstale.lag, tuned.lag, floor.lag);
+      Targets.drain(report, "", unstale.rowsPerSecond, tuned.rowsPerSecond, floor.rowsPerSecond);
     } else {
       Report.progress("Lag and drain are not judged without both tuned and floor.");
     }
     report.atMost("idle CPU in % of a core", unstale.idleCpuPercent, 2);
-    report.atMost("peak resident memory in MB", unstale.megabytes, Footprint.MEMORY_TARGET_MB);
-  }
-
-  /** Where even the floor misses the share of tuned, the servers set the lag, not the pipeline. */
-  private static void lagTarget(
-      Report report, String quantile, double found, int fifths, double tuned, double floor) {
-    double share = tuned * fifths / 5;
-    if (floor <= share) {
-      report.atMost(
-          "lag %s in ms, against %d/5 of tuned".formatted(quantile, fifths), found, share);
-    } else {
-      report.atMost(
-          "lag %s in ms, against 1.5x the floor, which misses %d/5 of tuned"
-              .formatted(quantile, fifths),
-          found,
-          1.5 * floor);
-    }
+    Targets.memory(report, "", unstale.megabytes);
   }
 }

@@ -39,8 +39,7 @@ public final class TakeoverCommand implements Callable<Integer> {
         Wait.until(() -> standby.get("/readyz").body().startsWith("standby"), "no standby");
         Attempt.run(() -> Thread.sleep(3000));
         var markers =
-            new Markers(
-                track.cache(), new DaemonContender(standby), List.of(Rule.versionedKey(id, 1)));
+            new Markers(track, new DaemonContender(standby), List.of(Rule.versionedKey(id, 1)));
         long start = System.nanoTime();
         active.close();
         track.database().sql(track.dialect().update("id = " + id));

@@ -1,0 +1,107 @@
+package dev.unstale.bench.speed;
+
+import static dev.unstale.bench.Report.figure;
+import static java.util.Objects.requireNonNull;
+
+import dev.unstale.bench.Contender;
+import dev.unstale.bench.Engine;
+import dev.unstale.bench.Pipeline;
+import dev.unstale.bench.Report;
+import dev.unstale.bench.Rule;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** bench/run rates. */
+@Command(
+    name = "rates",
+    description = "The lag at other rates of commits, just after a start, and from afar.")
+public final class RatesCommand implements Callable<Integer> {
+  @Option(names = "--case", split = ",", description = "Some of: ${COMPLETION-CANDIDATES}.")
+  List<Case> cases = List.of(Case.values());
+
+  @Option(names = "--no-baselines", description = "For profiling.")
+  boolean alone;
+
+  enum Case {
+    START("The first second after a start"),
+    QUIET("10 commits/s"),
+    BUSY("80% of saturation"),
+    FAR("Both servers 2 ms away");
+
+    private final String title;
+
+    Case(String title) {
+      this.title = title;
+    }
+  }
+
+  private int busyRate;
+
+  @Override
+  public Integer call() throws SQLException, IOException {
+    var report = new Report("Case", "Pipeline", "Lag p50, ms", "Lag p99, ms");
+    Map<Pipeline, Map<Case, Lag>> lags = new EnumMap<>(Pipeline.class);
+    // The slowest goes first and sets the busy rate, so that each of them can keep up with it.
+    for (Pipeline pipeline :
+        alone
+            ? List.of(Pipeline.UNSTALE)
+            : List.of(Pipeline.TUNED, Pipeline.FLOOR, Pipeline.UNSTALE)) {
+      lags.put(pipeline, new EnumMap<>(Case.class));
+      for (Case each : cases) {
+        requireNonNull(lags.get(pipeline)).put(each, measure(each, pipeline));
+      }
+    }
+    for (Case each : cases) {
+      Function<Pipeline, Lag> lagOf =
+          pipeline -> requireNonNull(requireNonNull(lags.get(pipeline)).get(each));
+      String title = each.title + (each == Case.BUSY ? ", " + figure(busyRate) + " commits/s" : "");
+      lags.keySet()
+          .forEach(
+              pipeline ->
+                  report.row(
+                      title,
+                      pipeline.toString(),
+                      figure(lagOf.apply(pipeline).p50Millis()),
+                      figure(lagOf.apply(pipeline).p99Millis())));
+      if (!alone) {
+        Targets.lag(
+            report,
+            each.title + ": ",
+            lagOf.apply(Pipeline.UNSTALE),
+            lagOf.apply(Pipeline.TUNED),
+            lagOf.apply(Pipeline.FLOOR));
+      }
+    }
+    return report.print();
+  }
+
+  private Lag measure(Case each, Pipeline pipeline) throws SQLException, IOException {
+    try (Track track = Track.open(Engine.POSTGRESQL);
+        Links links = new Links(track, each == Case.FAR);
+        Contender contender = links.prepare(pipeline, Rule.VERSIONED_KEY)) {
+      // The writer must be warm, or its own start would be measured.
+      Lag.commitsPerSecondAtMost(track);
+      contender.start();
+      Report.progress(each.title + ": " + pipeline + ", process " + contender.pid());
+      if (each == Case.START) {
+        return Lag.measure(track, contender, Lag.USUAL_RATE, 0, 1);
+      }
+      int most = Lag.commitsPerSecondAtMost(track);
+      if (each == Case.BUSY && busyRate == 0) {
+        busyRate = most * 4 / 5;
+      }
+      return switch (each) {
+        case QUIET -> Lag.measure(track, contender, 10, 2, 15);
+        case BUSY -> Lag.measure(track, contender, busyRate, 2, 3);
+        default -> Lag.measure(track, contender, Lag.USUAL_RATE, 2, 5);
+      };
+    }
+  }
+}
