@@ -5,7 +5,11 @@ import dev.unstale.bench.race.RaceCommand;
 import dev.unstale.bench.speed.BulkCommand;
 import dev.unstale.bench.speed.MappingsCommand;
 import dev.unstale.bench.speed.PurgeCommand;
+import dev.unstale.bench.speed.RatesCommand;
+import dev.unstale.bench.speed.ShapesCommand;
+import dev.unstale.bench.speed.SoakCommand;
 import dev.unstale.bench.speed.SpeedCommand;
+import dev.unstale.bench.speed.SweepCommand;
 import dev.unstale.bench.speed.TakeoverCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -18,6 +22,10 @@ import picocli.CommandLine.ScopeType;
     description = "Measures the packaged daemon. Exits with 1 if it misses a target.",
     subcommands = {
       SpeedCommand.class,
+      ShapesCommand.class,
+      RatesCommand.class,
+      SweepCommand.class,
+      SoakCommand.class,
       MappingsCommand.class,
       BulkCommand.class,
       PurgeCommand.class,
