@@ -54,11 +54,15 @@ final class AuditReader {
   }
 
   private Map<String, Placeholder> fields(Node node) {
-    if (node instanceof Node.Mapping mapping && mapping.entries().isEmpty()) {
-      problems.accept(new Problem(node.place(), "\"fields\" is empty; write { field: column }"));
+    if (!(node instanceof Node.Mapping mapping) || mapping.entries().isEmpty()) {
+      problems.accept(
+          new Problem(
+              node.place(),
+              "\"fields\" pairs each field of the cached JSON with a column; write { field: column }"));
+      return Map.of();
     }
     var fields = new LinkedHashMap<String, Placeholder>();
-    for (Node.Entry entry : Fields.entries(node, "\"fields\"", problems)) {
+    for (Node.Entry entry : mapping.entries()) {
       Scalar value = Fields.text(entry.value(), entry.key().text(), problems);
       if (value == null) {
         continue;

@@ -22,7 +22,8 @@ public final class Lookup {
               + "|(?<string>[eE]'(?:[^'\\\\]|\\\\.|'')*+'|(?<tag>\\$\\w*+\\$).*?\\k<tag>)"
               + "|'(?:[^']|'')*+'|::"
               + ("|(?<![\\w\\])]):(?<parameter>" + NAME + ")")
-              + ("|" + NAME + "|`[^`]*+`|(?<question>\\?[|&]?)|."),
+              + ("|" + NAME + "|`[^`]*+`|(?<question>\\?[|&]?)")
+              + "|(?=\\$(?<number>\\d{1,9})|(?<percent>%(?:\\(\\w+\\))?s\\b)|).",
           Pattern.DOTALL);
 
   private final String sql;
@@ -52,17 +53,23 @@ public final class Lookup {
     var parameters = new ArrayList<String>();
     int end = 0;
     int outlineEnd = 0;
+    int highestNumber = 0;
     for (Matcher token = TOKEN.matcher(text); token.find(); ) {
       String word = token.group();
       boolean blank = token.group("blank") != null;
+      boolean wantsValue = !words.isEmpty() && words.get(words.size() - 1).matches("[=<>(,]");
+      String unnamed = token.group(token.group("percent") != null ? "percent" : "question");
+      if (wantsValue && unnamed != null) {
+        throw notByName(unnamed);
+      }
+      if (token.group("number") != null) {
+        highestNumber = Math.max(highestNumber, Integer.parseInt(token.group("number")));
+      }
       if (token.group("parameter") != null) {
         parameters.add(unquoted(token.group("parameter")));
         jdbc.append('?');
         outline.append("(NULL)");
       } else if (token.group("question") != null) {
-        if (!words.isEmpty() && words.get(words.size() - 1).matches("[=<>(,]")) {
-          throw new InvalidExpression("a lookup takes parameters by name; write :column for ?");
-        }
         jdbc.append('?').append(word);
         outline.append(jdbc.toString().endsWith("@??") ? "@" : "=");
       } else {
@@ -75,6 +82,10 @@ public final class Lookup {
         outlineEnd = outline.length();
       }
     }
+    // PostgreSQL would accept it, and the driver fail on a parameter that it never counted.
+    if (highestNumber > parameters.size()) {
+      throw notByName("$" + highestNumber);
+    }
     List<String> tables =
         SqlParser.tablesOfSelect(outline.substring(0, outlineEnd)).stream()
             .map(Lookup::tableName)
@@ -83,6 +94,11 @@ public final class Lookup {
             .toList();
     return new Lookup(
         jdbc.substring(0, end), List.copyOf(parameters), tables, Fingerprint.join(words), place);
+  }
+
+  private static InvalidExpression notByName(String parameter) {
+    return new InvalidExpression(
+        "a lookup takes parameters by name; write :column for " + parameter);
   }
 
   /** The query for JDBC: {@code ?} is a parameter and {@code ??} the operator. */

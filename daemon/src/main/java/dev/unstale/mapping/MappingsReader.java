@@ -84,6 +84,12 @@ final class MappingsReader {
             table.key().place(),
             table.key().text()
                 + " has no rule; indent one below it, such as unlink: \"key:${id}\"");
+      } else if (RuleReader.FIELDS.contains(table.key().text()) && rules.get(0) instanceof Scalar) {
+        report(
+            table.key().place(),
+            "\""
+                + table.key().text()
+                + "\" stands where a table's name belongs; indent it below its table");
       } else {
         rules.forEach(rule -> readRule(table.key(), rule, defaults));
       }
@@ -91,6 +97,10 @@ final class MappingsReader {
   }
 
   private void readRule(Scalar table, Node rule, Defaults defaults) {
+    if (rule instanceof Scalar key && !key.plain()) {
+      report(key.place(), "a key needs an action; write it below the table, after \"unlink:\"");
+      return;
+    }
     int before = found.size();
     var fields = new Fields(rule, "a rule", RuleReader.FIELDS, found::add);
     String name = givenName(fields.text("name"));

@@ -105,6 +105,14 @@ public final class RuleSpec {
         .toList();
   }
 
+  /** Fixed text in its keys that was probably meant as something else, a sentence for each. */
+  public List<String> doubts(Table table) {
+    return definition.actions().stream()
+        .flatMap(action -> Doubts.about(action, table).stream())
+        .distinct()
+        .toList();
+  }
+
   Definition definition() {
     return definition;
   }

@@ -1,6 +1,7 @@
 package dev.unstale.mapping;
 
 import java.util.Collection;
+import java.util.List;
 import java.util.Locale;
 
 /** Guesses which name a user meant. */
@@ -9,8 +10,13 @@ public final class Spelling {
 
   /** The end of a message: {@code ; did you mean "x"?}, or nothing if no known name is close. */
   public static String suggest(String typed, Collection<String> known) {
+    List<String> several = List.of(typed.split(" *, *", -1));
+    if (several.size() > 1 && known.containsAll(several)) {
+      return "; write a list, as in [" + String.join(", ", several) + "]";
+    }
     String wanted = typed.toLowerCase(Locale.ROOT);
-    String best = null;
+    // An ORM calls the column author_id just author.
+    String best = known.contains(wanted + "_id") ? wanted + "_id" : null;
     int bestDistance = Math.max(1, wanted.length() / 3) + 1;
     for (String name : known) {
       if (Math.abs(name.length() - wanted.length()) < bestDistance) {

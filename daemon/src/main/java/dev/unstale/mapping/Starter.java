@@ -32,7 +32,8 @@ public final class Starter {
       #   unstale explain     shows the commands that a row change causes
       #   unstale setup       prints the SQL that the database needs
 
-      # Put before every key.
+      # Put before every key. A framework often adds one that the code does not show, such as
+      # Django's ":1:". To see real keys: valkey-cli --scan | head
       prefix: ""
 
       tables:

@@ -141,9 +141,11 @@ public final class PlannedRule {
 
   /** What its author should know, though nothing needs mending. */
   public List<String> advice() {
-    return requirements.stream()
-        .filter(unmet -> unmet.effect() == Requirement.Effect.ADVICE)
-        .map(Requirement::message)
+    return Stream.concat(
+            requirements.stream()
+                .filter(unmet -> unmet.effect() == Requirement.Effect.ADVICE)
+                .map(Requirement::message),
+            table == null ? Stream.of() : spec.doubts(table).stream())
         .toList();
   }
 

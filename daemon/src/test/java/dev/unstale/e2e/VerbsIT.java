@@ -121,6 +121,17 @@ class VerbsIT {
   }
 
   @Test
+  void validatePointsOutAKeyThatLacksItsDollar() {
+    rig.sql(Rig.PRODUCTS);
+
+    Daemon.Result result =
+        rig.daemon("tables: {products: {unlink: \"product:{id}\"}}").setup().verb("validate");
+
+    assertThat(result.exitCode()).isZero();
+    assertThat(result.out()).contains("  {id} is fixed text; write ${id} for the row's value\n");
+  }
+
+  @Test
   void tapShowsChangesAndTouchesNothing() {
     rig.sql(Rig.PRODUCTS);
     Daemon tap = rig.daemon(Rig.PRODUCT_RULE).setup().launch("tap");

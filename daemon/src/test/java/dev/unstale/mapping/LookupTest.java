@@ -30,6 +30,13 @@ class LookupTest {
   }
 
   @Test
+  void whatOnlyLooksLikeAnotherDriversParameterIsLeftAlone() {
+    String sql = "SELECT a$1, n %s, '$1', $$ $2 $$ FROM p";
+
+    assertThat(lookup(sql).sql()).isEqualTo(sql);
+  }
+
+  @Test
   void questionMarkOperatorsAreEscaped() {
     assertThat(lookup("SELECT a FROM p WHERE m ? :k AND m ?| b AND m @? '$.a'").sql())
         .isEqualTo("SELECT a FROM p WHERE m ?? ? AND m ??| b AND m @?? '$.a'");

@@ -16,7 +16,8 @@ import org.junit.jupiter.api.TestFactory;
 /** Each case of mistakes.txt is a title, a mapping file, and all that must be said about it. */
 class MistakesTest {
   private static final Table TABLE =
-      Fixtures.table("id integer, name text, at timestamptz, tags text[], meta jsonb, size enum");
+      Fixtures.table(
+          "id integer, name text, at timestamptz, tags text[], meta jsonb, size enum, owner_id integer");
 
   @TestFactory
   Stream<DynamicTest> eachMistakeIsExplained() throws IOException {

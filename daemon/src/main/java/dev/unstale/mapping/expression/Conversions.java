@@ -52,8 +52,13 @@ final class Conversions {
     boolean exact = Types.isInteger(from.type()) && Types.isNumber(to);
     if (to.array() || !(readable || exact)) {
       throw new InvalidExpression(
-          "mappings cannot cast %s to %s; cast to text, or from text to a number, boolean or uuid"
-              .formatted(Types.name(from.type()), Types.name(to)));
+          "mappings cannot cast %s to %s; %s"
+              .formatted(
+                  Types.name(from.type()),
+                  Types.name(to),
+                  from.is(Kind.TIMESTAMP) || from.is(Kind.TIMESTAMPTZ)
+                      ? "write to_char(…, 'YYYY-MM-DD') or epoch(…)"
+                      : "cast to text, or from text to a number, boolean or uuid"));
     }
     return Expression.of(to, from.then(value -> Literals.read(value, to)));
   }

@@ -40,7 +40,7 @@ public final class ExpressionCompiler {
     }
     return switch (syntax.form()) {
       case COLUMN -> scope.bareColumn(text);
-      case QUOTED_COLUMN -> scope.column(text);
+      case QUOTED_COLUMN -> scope.quotedColumn(text);
       case STRING, NULL -> literal(syntax);
       case NUMBER -> number(text);
       case BOOLEAN -> Expression.of(Kind.BOOLEAN, row -> text);

@@ -46,13 +46,23 @@ public final class Scope {
    * @throws InvalidExpression if there is none
    */
   public Expression column(String name) {
-    return column(name, indexOf(name));
+    return column(name, indexOf(name), owner.mend());
+  }
+
+  /** A name in double quotes that is like no column's was most likely meant as text. */
+  Expression quotedColumn(String name) {
+    return column(
+        name,
+        indexOf(name),
+        owner.mend().isEmpty()
+            ? "; double quotes name a column, so put text in single ones"
+            : owner.mend());
   }
 
   /** A bare name is folded to lower case as in SQL, and failing that is taken as it is written. */
   Expression bareColumn(String name) {
     int folded = indexOf(Texts.lower(name));
-    return column(name, folded >= 0 ? folded : indexOf(name));
+    return column(name, folded >= 0 ? folded : indexOf(name), owner.mend());
   }
 
   /** The indexes of the columns that were asked for. */
@@ -74,13 +84,13 @@ public final class Scope {
         });
   }
 
-  private Expression column(String name, int index) {
+  private Expression column(String name, int index, String ifNoneIsClose) {
     if (index < 0) {
       List<String> names = columns.stream().map(Column::name).toList();
       String mend =
-          owner.mend().isEmpty() || !Spelling.suggest(name, names).isEmpty()
+          ifNoneIsClose.isEmpty() || !Spelling.suggest(name, names).isEmpty()
               ? Spelling.suggestOrList(name, names)
-              : owner.mend();
+              : ifNoneIsClose;
       throw new InvalidExpression(owner.name() + " has no column \"" + name + "\"" + mend);
     }
     used.set(index);

@@ -68,13 +68,13 @@ public final class SqlParser {
       T result = production.parse(parser);
       Token next = parser.getNextToken();
       if (next.kind != CCJSqlParserConstants.EOF) {
-        throw unexpected(next);
+        throw unexpected(next, text);
       }
       return result;
     } catch (ParseException e) {
       throw e.currentToken == null || e.currentToken.next == null
           ? unreadable()
-          : unexpected(e.currentToken.next);
+          : unexpected(e.currentToken.next, text);
     } catch (InvalidExpression e) {
       throw e;
     } catch (RuntimeException | StackOverflowError e) {
@@ -95,7 +95,10 @@ public final class SqlParser {
     }
   }
 
-  private static InvalidExpression unexpected(Token token) {
+  private static InvalidExpression unexpected(Token token, String text) {
+    if (token.image.equals("=") && Quotes.without(text).contains("==")) {
+      return new InvalidExpression("SQL compares with one =; write = for ==");
+    }
     return new InvalidExpression(
         token.kind == CCJSqlParserConstants.EOF
             ? "the SQL ends too early; complete it"

@@ -4,6 +4,7 @@ import dev.unstale.mapping.SqlType.Kind;
 import dev.unstale.mapping.expression.Syntax.Form;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import net.sf.jsqlparser.expression.BinaryExpression;
 import net.sf.jsqlparser.expression.BooleanValue;
 import net.sf.jsqlparser.expression.CaseExpression;
@@ -28,6 +29,9 @@ import net.sf.jsqlparser.schema.Column;
 /** Turns JSqlParser's tree into {@link Syntax}, and refuses the SQL that mappings do not have. */
 final class Translation {
   private static final Syntax NULL = Syntax.of(Form.NULL, "");
+
+  /** What triggers and change events call the two rows. */
+  private static final Set<String> IMAGES = Set.of("old", "new", "before", "after");
 
   private Translation() {}
 
@@ -72,7 +76,7 @@ final class Translation {
     if (Precedence.strength(operator) == 0) {
       throw new InvalidExpression(
           "mappings do not have the operator "
-              + written
+              + written.strip()
               + "; use one of: || + - * / % = <> < <= > >= AND OR NOT IN IS NULL -> ->>");
     }
     return operator;
@@ -115,7 +119,10 @@ final class Translation {
     }
     if (!column.toString().equals(name)) {
       throw new InvalidExpression(
-          "write " + name + " in place of " + column + "; a rule runs on the old and the new row");
+          (IMAGES.contains(Texts.lower(String.valueOf(column.getTable())))
+                  ? "write %s in place of %s; a rule runs on the old and the new row, and \"changed\" tells them apart"
+                  : "write %s in place of %s if it is this table's column; another table's needs a lookup")
+              .formatted(name, Quotes.reveal(column.toString())));
     }
     return name.startsWith("\"")
         ? Syntax.of(Form.QUOTED_COLUMN, Quotes.reveal(name.substring(1, name.length() - 1)))

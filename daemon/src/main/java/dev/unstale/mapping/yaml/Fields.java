@@ -13,10 +13,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Strict access to a mapping with known fields. What does not fit is reported and left out. */
 public final class Fields {
+  private static final Pattern GLUED = Pattern.compile("[a-z_-]+:[\"'\\[{]");
+
   private final Map<String, Node> values = new HashMap<>();
   private final Place place;
   private final String what;
@@ -56,8 +59,25 @@ public final class Fields {
     problems.accept(
         new Problem(
             node.place(),
-            "expected \"name: value\" pairs for " + what + " but found " + node.description()));
+            "expected \"name: value\" pairs for "
+                + what
+                + " but found "
+                + node.description()
+                + mend(node)));
     return List.of();
+  }
+
+  private static String mend(Node notPairs) {
+    if (notPairs instanceof Scalar scalar
+        && scalar.plain()
+        && GLUED.matcher(scalar.text()).lookingAt()) {
+      return "; put a space after the name's colon";
+    }
+    return notPairs instanceof Node.Sequence list
+            && !list.items().isEmpty()
+            && list.items().stream().allMatch(Mapping.class::isInstance)
+        ? "; remove the dashes"
+        : "";
   }
 
   /** A node that must be text. */

@@ -18,6 +18,11 @@ final class SyntaxErrors {
   private static final Pattern QUOTE_IN_PLACEHOLDER =
       Pattern.compile("\"[^\"]*\\$\\{[^}\"\\\\]*\"");
 
+  private static final Pattern COLON_IN_PLAIN_VALUE =
+      Pattern.compile("^[ -]*+[\\w-]++: ++(?![\"'{\\[])[^#]*:(?: |$)");
+  private static final Pattern LIST_WITHOUT_BRACKETS =
+      Pattern.compile("^[ -]*+[\\w-]++: ++(?:" + QUOTED + ") *,");
+
   private SyntaxErrors() {}
 
   static Problem explain(String file, String text, YamlEngineException error) {
@@ -69,6 +74,12 @@ final class SyntaxErrors {
     }
     if (QUOTED.matcher(line).replaceAll("").contains("${")) {
       return "YAML misreads this unquoted ${…}; put the whole value in double quotes";
+    }
+    if (COLON_IN_PLAIN_VALUE.matcher(line).find()) {
+      return "YAML takes a colon that ends a word for a new field; put the value in double quotes";
+    }
+    if (LIST_WITHOUT_BRACKETS.matcher(line).find() && error.getProblem().contains("<block end>")) {
+      return "several values need brackets; write [\"…\", \"…\"]";
     }
     String context =
         error
