@@ -1,21 +1,23 @@
 package dev.unstale.client;
 
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * After several failures in a row, lets only one call a second try the cache until one succeeds.
+ * After three failures in a row, lets only one call a second try a server until one succeeds. Calls
+ * that were under way together count as one failure, since one hiccup fails them all.
  */
 final class Breaker {
-  private static final int FAILURES = 5;
+  private static final int FAILURES = 3;
   private static final long PAUSE = TimeUnit.SECONDS.toNanos(1);
 
-  private final AtomicInteger failures = new AtomicInteger();
   private final AtomicLong nextTry = new AtomicLong();
+  private volatile int failures;
+  private volatile long answeredAt = System.nanoTime();
+  private long failedAt;
 
   boolean allows() {
-    if (failures.get() < FAILURES) {
+    if (failures < FAILURES) {
       return true;
     }
     long now = System.nanoTime();
@@ -24,14 +26,22 @@ final class Breaker {
   }
 
   void succeeded() {
-    if (failures.get() != 0) {
-      failures.set(0);
-    }
+    answeredAt = System.nanoTime();
+    failures = 0;
   }
 
-  /** Returns whether the breaker is open now. */
-  boolean failed() {
-    nextTry.set(System.nanoTime() + PAUSE);
-    return failures.updateAndGet(count -> Math.min(FAILURES, count + 1)) == FAILURES;
+  boolean hasAnsweredSince(long time) {
+    return answeredAt - time > 0;
+  }
+
+  /** Takes the time that the call began. Returns whether the breaker is open now. */
+  synchronized boolean failed(long began) {
+    int before = failures;
+    if (before == 0 || began - failedAt >= 0) {
+      failedAt = System.nanoTime();
+      nextTry.set(failedAt + PAUSE);
+      failures = Math.min(FAILURES, before + 1);
+    }
+    return failures == FAILURES;
   }
 }

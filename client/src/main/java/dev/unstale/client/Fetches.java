@@ -1,6 +1,5 @@
 package dev.unstale.client;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.lettuce.core.codec.ByteArrayCodec;
@@ -12,7 +11,6 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -25,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  * named beforehand, and else a script. In a cluster each step may be on another server.
  */
 final class Fetches {
+  /** A script blocks its server, and an entry may have many tags. */
+  private static final int KEYS_PER_SCRIPT = 100;
+
   private final String epochKey;
   private final boolean valuesHaveTags;
 
@@ -39,7 +40,7 @@ final class Fetches {
     }
     for (Key key : keys) {
       if (valuesHaveTags || !key.counters().isEmpty() || !key.tagSets().isEmpty()) {
-        return Trip.all(keys.stream().map(each -> byScript(trip, each)).toList());
+        return byScripts(trip, keys);
       }
     }
     return byName(trip, keys);
@@ -69,26 +70,21 @@ final class Fetches {
             });
   }
 
-  private CompletableFuture<Reading> byScript(Trip trip, Key key) {
-    List<String> keys = new ArrayList<>(List.of(epochKey));
-    keys.addAll(key.counters());
-    keys.addAll(key.tagSets());
-    return Script.READ
-        .<List<byte[]>>run(trip, keys, key.pieces().toArray())
-        .thenApply(Fetches::reading);
-  }
-
-  private static Reading reading(List<byte[]> reply) {
-    if (reply.isEmpty()) {
-      return Reading.UNNAMED;
+  private CompletableFuture<List<Reading>> byScripts(Trip trip, List<Key> keys) {
+    List<CompletableFuture<List<Object>>> replies = new ArrayList<>();
+    for (int from = 0; from < keys.size(); from += KEYS_PER_SCRIPT) {
+      List<String> names = new ArrayList<>(List.of(epochKey));
+      List<Object> arguments = new ArrayList<>();
+      for (Key key : keys.subList(from, Math.min(keys.size(), from + KEYS_PER_SCRIPT))) {
+        names.addAll(key.counters());
+        names.addAll(key.tagSets());
+        arguments.add(key.counters().size());
+        arguments.add(key.tagSets().size());
+        arguments.addAll(key.pieces());
+      }
+      replies.add(Script.READ.run(trip, names, arguments.toArray()));
     }
-    String name = new String(reply.get(0), UTF_8);
-    return reply.size() == 1
-        ? new Reading(name, null, Reading.State.VALID)
-        : new Reading(
-            name,
-            Entry.parse(reply.get(1)),
-            Reading.State.valueOf(new String(reply.get(2), UTF_8).toUpperCase(Locale.ROOT)));
+    return Trip.all(replies).thenApply(Reading::ofScripts);
   }
 
   private CompletableFuture<List<Reading>> inSteps(Trip trip, List<Key> keys) {

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +31,20 @@ final class Handovers<V> {
 
     private volatile boolean served;
     private volatile boolean spent;
+
+    /** When one of its holders last went to look, while the key is known to be leased. Else 0. */
+    private final AtomicLong lookedAt = new AtomicLong();
+
+    /** While the key is leased, one waiter looks at the cache for all, once in each pause. */
+    boolean isTurnToLook(long pauseNanos) {
+      long last = lookedAt.get();
+      long now = System.nanoTime();
+      return last == 0 || (now - last >= pauseNanos && lookedAt.compareAndSet(last, now));
+    }
+
+    void saw(boolean leased) {
+      lookedAt.set(leased ? System.nanoTime() : 0);
+    }
   }
 
   Handovers(Codec<V> codec) {

@@ -21,7 +21,10 @@ final class Patience {
     return System.nanoTime() - start >= limit;
   }
 
-  void pause() {
-    LockSupport.parkNanos(Math.min(LONGEST_PAUSE, (System.nanoTime() - start) / 2));
+  /** Returns how long it meant to pause, in nanoseconds. */
+  long pause() {
+    long nanos = Math.min(LONGEST_PAUSE, (System.nanoTime() - start) / 2);
+    LockSupport.parkNanos(nanos);
+    return nanos;
   }
 }

@@ -2,6 +2,8 @@ package dev.unstale.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Reading(@Nullable String name, @Nullable Entry entry, State state) {
   static final Reading UNNAMED = new Reading(null, null, State.VALID);
+  private static final List<State> BY_CODE = List.of(State.VALID, State.STAMPED, State.PURGED);
 
   /** What the entry's tags and tag sets say of it. */
   enum State {
@@ -44,6 +47,22 @@ record Reading(@Nullable String name, @Nullable Entry entry, State state) {
       }
     }
     return new Reading(name, entry, state);
+  }
+
+  /** What {@code read.lua} has answered. */
+  static List<Reading> ofScripts(List<List<Object>> replies) {
+    List<Reading> readings = new ArrayList<>();
+    for (List<Object> reply : replies) {
+      for (int i = 0; i < reply.size(); i += 3) {
+        State state = BY_CODE.get(((Long) reply.get(i + 2)).intValue());
+        readings.add(
+            reply.get(i) instanceof byte[] name
+                ? new Reading(
+                    new String(name, UTF_8), Entry.parse((byte[]) reply.get(i + 1)), state)
+                : UNNAMED);
+      }
+    }
+    return readings;
   }
 
   private static double millis(byte @Nullable [] stamp) {

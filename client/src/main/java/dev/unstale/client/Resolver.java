@@ -1,5 +1,7 @@
 package dev.unstale.client;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -32,17 +34,26 @@ final class Resolver<V> {
       throws E {
     Patience patience = new Patience(longestWait);
     Map<Key, Handovers.Ticket> tickets = new HashMap<>();
-    for (List<Key> open = step(keys, loader, values); !open.isEmpty(); ) {
-      if (patience.isOver()) {
+    List<Key> open = step(keys, loader, values, tickets);
+    while (!open.isEmpty()) {
+      if (patience.isOver() || Thread.currentThread().isInterrupted()) {
         bypass(open, loader, values);
         return;
       }
       open.forEach(key -> handovers.queue(key, tickets));
-      patience.pause();
-      int before = open.size();
-      open.removeIf(key -> handovers.collect(key, tickets, values));
-      counts.hits.increment(before - open.size());
-      open = open.isEmpty() ? open : step(open, loader, values);
+      long pause = patience.pause();
+      List<Key> due = new ArrayList<>();
+      List<Key> later = new ArrayList<>();
+      for (Key key : open) {
+        boolean turn = requireNonNull(tickets.get(key)).isTurnToLook(pause);
+        if (handovers.collect(key, tickets, values)) {
+          counts.hits.increment();
+        } else {
+          (turn ? due : later).add(key);
+        }
+      }
+      later.addAll(due.isEmpty() ? due : step(due, loader, values, tickets));
+      open = later;
     }
   }
 
@@ -50,7 +61,11 @@ final class Resolver<V> {
    * Takes one look at the cache, and loads what it can claim. Returns the keys to look at again.
    */
   private <E extends Exception> List<Key> step(
-      List<Key> keys, BulkLoader<V, E> loader, Map<Key, V> values) throws E {
+      List<Key> keys,
+      BulkLoader<V, E> loader,
+      Map<Key, V> values,
+      Map<Key, Handovers.Ticket> tickets)
+      throws E {
     List<Reads.Found<V>> found = protocol.reads().read(keys);
     List<Key> open = new ArrayList<>();
     List<Key> unseeded = new ArrayList<>();
@@ -58,6 +73,10 @@ final class Resolver<V> {
     for (int i = 0; i < keys.size(); i++) {
       Key key = keys.get(i);
       Reads.Found<V> one = found.get(i);
+      Handovers.Ticket ticket = tickets.get(key);
+      if (ticket != null) {
+        ticket.saw(one.verdict() == Reads.Verdict.WAIT);
+      }
       switch (one.verdict()) {
         case BYPASS -> {
           bypass(keys, loader, values);

@@ -14,6 +14,9 @@ import io.lettuce.core.cluster.api.StatefulRedisClusterConnection;
 import io.lettuce.core.cluster.models.partitions.RedisClusterNode;
 import io.lettuce.core.codec.ByteArrayCodec;
 import io.lettuce.core.resource.ClientResources;
+import io.lettuce.core.resource.NettyCustomizer;
+import io.netty.channel.Channel;
+import io.netty.handler.flush.FlushConsolidationHandler;
 import io.netty.resolver.DefaultAddressResolverGroup;
 import java.time.Duration;
 import java.util.HashMap;
@@ -48,6 +51,7 @@ final class Servers implements AutoCloseable {
     this.resources =
         ClientResources.builder()
             .addressResolverGroup(DefaultAddressResolverGroup.INSTANCE)
+            .nettyCustomizer(new SharedWrites())
             .build();
     this.client = RedisClient.create(resources);
     client.setOptions(
@@ -162,5 +166,20 @@ final class Servers implements AutoCloseable {
                     .completeOnTimeout(null, 1, TimeUnit.SECONDS)
                     .join());
     resources.shutdown(0, 1, TimeUnit.SECONDS).awaitUninterruptibly(2, TimeUnit.SECONDS);
+  }
+
+  /**
+   * Sends the commands that have queued up in one packet, where Lettuce makes a system call for
+   * each.
+   */
+  private static final class SharedWrites implements NettyCustomizer {
+    @Override
+    public void afterChannelInitialized(Channel channel) {
+      channel
+          .pipeline()
+          .addFirst(
+              new FlushConsolidationHandler(
+                  FlushConsolidationHandler.DEFAULT_EXPLICIT_FLUSH_AFTER_FLUSHES, true));
+    }
   }
 }

@@ -90,9 +90,7 @@ final class Store implements AutoCloseable {
     Trip trip =
         new Trip(current, server -> breakers.computeIfAbsent(server, absent -> new Breaker()));
     try {
-      T result = call.send(trip).get(timeoutNanos, TimeUnit.NANOSECONDS);
-      trip.succeeded();
-      return result;
+      return trip.await(call.send(trip), timeoutNanos);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     } catch (ExecutionException | TimeoutException | RedisException e) {

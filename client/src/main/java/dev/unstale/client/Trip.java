@@ -10,6 +10,9 @@ import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +21,10 @@ import org.jspecify.annotations.Nullable;
  * that fails opens its own breaker and no other. Later steps are sent from Lettuce's threads.
  */
 final class Trip {
+  private static final int SLICES = 5;
+  private static final int MOST_SLICES = 4 * SLICES;
+
+  private final long began = System.nanoTime();
   private final Link link;
   private final Function<String, Breaker> breakers;
   private final Queue<Sent> sent = new ConcurrentLinkedQueue<>();
@@ -49,8 +56,31 @@ final class Trip {
     return reply;
   }
 
-  void succeeded() {
-    sent.forEach(each -> each.breaker().succeeded());
+  /**
+   * Waits until a server has been silent for the timeout, or for four times as long in all. One
+   * that answers other callers is only behind, and to load instead would pass its backlog to the
+   * database. Time goes by in slices, so that a pause of this process uses up only one.
+   */
+  <T> T await(CompletableFuture<T> result, long timeoutNanos)
+      throws InterruptedException, ExecutionException, TimeoutException {
+    for (int slices = 1, silent = 0; ; slices++) {
+      long since = System.nanoTime();
+      try {
+        T value = result.get(timeoutNanos / SLICES, TimeUnit.NANOSECONDS);
+        sent.forEach(each -> each.breaker().succeeded());
+        return value;
+      } catch (TimeoutException e) {
+        silent =
+            sent.stream()
+                    .allMatch(
+                        each -> each.reply().isDone() || each.breaker().hasAnsweredSince(since))
+                ? 0
+                : silent + 1;
+        if (silent == SLICES || slices == MOST_SLICES) {
+          throw e;
+        }
+      }
+    }
   }
 
   /** Blames the servers that have not answered. Returns whether that left a breaker open. */
@@ -63,7 +93,7 @@ final class Trip {
       if (server.getValue()) {
         server.getKey().succeeded();
       } else {
-        open |= server.getKey().failed();
+        open |= server.getKey().failed(began);
       }
     }
     return open;

@@ -118,7 +118,7 @@ public final class Unstale implements AutoCloseable {
       return this;
     }
 
-    /** How long the cache may take before a read counts as a miss. The default is 250 ms. */
+    /** How long the cache may be silent before a read counts as a miss. The default is 250 ms. */
     public Builder timeout(Duration limit) {
       if (limit.isNegative() || limit.isZero()) {
         throw new IllegalArgumentException("the timeout must be positive");

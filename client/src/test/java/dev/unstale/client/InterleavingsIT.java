@@ -2,8 +2,13 @@ package dev.unstale.client;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -121,6 +126,52 @@ class InterleavingsIT {
           .isEqualTo(Map.of(keys.get(0), "cached", keys.get(1), "loaded", keys.get(2), "old"));
       assertThat(second)
           .isEqualTo(Map.of(keys.get(0), "cached", keys.get(1), "loaded", keys.get(2), "new"));
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(Topology.class)
+  void aBatchOfMixedKeysReloadsExactlyWhatWasInvalidated(Topology topology) {
+    try (Rig rig = new Rig(topology)) {
+      Random random = new Random(1);
+      Map<Key, List<String>> sources = new LinkedHashMap<>();
+      for (int n = 0; n < 250; n++) {
+        Key key = Key.of("key:" + n + ":");
+        List<String> own =
+            random
+                .ints(random.nextInt(4), 0, 60)
+                .distinct()
+                .mapToObj(source -> List.of("gen:", "stamp:", "set:").get(source % 3) + source)
+                .toList();
+        for (String source : own) {
+          key =
+              source.startsWith("gen")
+                  ? key.generation(source).then(":")
+                  : source.startsWith("set") ? key.in(source) : key.tag(source);
+        }
+        sources.put(key, own);
+      }
+      Set<Key> loaded = new HashSet<>();
+      BulkLoader<String, RuntimeException> loader =
+          keys -> {
+            loaded.addAll(keys);
+            return keys.stream().collect(Collectors.toMap(key -> key, Key::toString));
+          };
+      Map<Key, String> values = rig.family.getAll(sources.keySet(), loader);
+
+      for (int round = 0; round < 10; round++) {
+        List<String> all = sources.values().stream().flatMap(List::stream).toList();
+        String evicted = all.get(random.nextInt(all.size()));
+        rig.redis.del(evicted);
+        loaded.clear();
+
+        assertThat(rig.family.getAll(sources.keySet(), loader)).isEqualTo(values);
+        assertThat(loaded)
+            .isEqualTo(
+                sources.keySet().stream()
+                    .filter(key -> sources.get(key).contains(evicted))
+                    .collect(Collectors.toSet()));
+      }
     }
   }
 }

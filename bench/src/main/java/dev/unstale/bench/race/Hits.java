@@ -3,10 +3,10 @@ package dev.unstale.bench.race;
 import dev.unstale.bench.Jvm;
 import dev.unstale.testkit.Child;
 import dev.unstale.testkit.Scratch;
-import dev.unstale.testkit.Valkey;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -15,93 +15,78 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /**
- * The rate of hits, in a JVM of its own. The modes take turns, so that they share any disturbance.
+ * The rates of reads, in a JVM of its own. The cases take turns, so that they share any
+ * disturbance.
  */
 public final class Hits {
-  static final List<Mode> MODES =
-      List.of(
-          Mode.DELETE_ON_WRITE,
-          Mode.REDIS_CACHE_MANAGER,
-          Mode.KEY,
-          Mode.GENERATION,
-          Mode.STAMP,
-          Mode.IN_PROCESS);
-  private static final int KEYS = 1000;
   private static final int THREADS = 8;
   private static final int WARM_UP_TURNS = 8;
   private static final int TURNS = 15;
-  private static final Duration TURN = Duration.ofMillis(200);
+  private static final Duration TURN = Duration.ofMillis(150);
 
   private Hits() {}
 
-  /** Each mode's median, in hits a second. */
-  static Map<Mode, Double> rates(Valkey cache) {
+  /** Each case's median, in calls a second. */
+  static Map<String, Double> rates(String url, Cases.Group group) {
     try (Scratch logs = Scratch.create("hits");
         Child child =
             Child.start(
-                Jvm.command(Jvm.FAST, Hits.class, cache.port()), logs.path().resolve("log"))) {
-      child.complete("the measurement of hits");
-      return Pattern.compile("(?m)^([A-Z_]+) (\\d+)$")
+                Jvm.command(Jvm.FAST, Hits.class, url, group), logs.path().resolve("log"))) {
+      if (child.awaitExit(Duration.ofMinutes(5)) != 0) {
+        throw new IllegalStateException("the measurement of hits failed:\n" + child.log());
+      }
+      Map<String, Double> rates = new LinkedHashMap<>();
+      Pattern.compile("(?m)^(.+)\t(\\d+)$")
           .matcher(child.log())
           .results()
-          .collect(
-              Collectors.toMap(
-                  line -> Mode.valueOf(line.group(1)), line -> Double.valueOf(line.group(2))));
+          .forEach(line -> rates.put(line.group(1), Double.valueOf(line.group(2))));
+      return rates;
     }
   }
 
-  /** Takes the cache's port. */
+  /** Takes the cache's URL and a group of cases. */
   public static void main(String[] arguments) throws Exception {
-    List<Mode.Reader> readers =
-        MODES.stream().map(mode -> mode.open(Integer.parseInt(arguments[0]))).toList();
     ExecutorService threads = Executors.newFixedThreadPool(THREADS);
-    try {
-      long[][] rates = new long[MODES.size()][TURNS];
-      for (int turn = -WARM_UP_TURNS; turn < TURNS; turn++) {
-        for (int mode = 0; mode < MODES.size(); mode++) {
-          rates[mode][Math.max(0, turn)] =
-              rate(readers.get(mode), (1 + mode) * KEYS, turn < 2 - WARM_UP_TURNS, threads);
+    try (Cases all = new Cases(arguments[0], Cases.Group.valueOf(arguments[1]))) {
+      List<Cases.Case> cases = all.list();
+      for (Cases.Case each : cases) {
+        // Twice, since a tag that only the value tells is seeded by the first load.
+        for (int id = 0; id < 2 * each.keys(); id++) {
+          each.read().run(id % each.keys());
         }
       }
-      for (int mode = 0; mode < MODES.size(); mode++) {
-        Arrays.sort(rates[mode]);
-        System.out.println(MODES.get(mode).name() + " " + rates[mode][TURNS / 2]);
+      all.forbidLoads();
+      long[][] rates = new long[cases.size()][TURNS];
+      for (int turn = -WARM_UP_TURNS; turn < TURNS; turn++) {
+        for (int i = 0; i < cases.size(); i++) {
+          rates[i][Math.max(0, turn)] = rate(cases.get(i), threads);
+        }
+      }
+      for (int i = 0; i < cases.size(); i++) {
+        Arrays.sort(rates[i]);
+        System.out.println(cases.get(i).name() + "\t" + rates[i][TURNS / 2]);
       }
     } finally {
       threads.shutdownNow();
-      readers.forEach(Mode.Reader::close);
     }
   }
 
-  private static long rate(
-      Mode.Reader reader, int firstId, boolean filling, ExecutorService threads) throws Exception {
-    for (int i = 0; filling && i < KEYS; i++) {
-      int id = firstId + i;
-      reader.read().get(id, () -> Item.of(id, 1));
-    }
+  private static long rate(Cases.Case measured, ExecutorService threads) throws Exception {
     long start = System.nanoTime();
     Callable<Long> job =
         () -> {
-          long hits = 0;
-          for (; System.nanoTime() - start < TURN.toNanos(); hits++) {
-            int id = firstId + ThreadLocalRandom.current().nextInt(KEYS);
-            reader
-                .read()
-                .get(
-                    id,
-                    () -> {
-                      throw new IllegalStateException("a miss among the hits");
-                    });
+          long calls = 0;
+          for (; System.nanoTime() - start < TURN.toNanos(); calls++) {
+            measured.read().run(ThreadLocalRandom.current().nextInt(measured.keys()));
           }
-          return hits;
+          return calls;
         };
-    long hits = 0;
+    long calls = 0;
     for (Future<Long> each : threads.invokeAll(Collections.nCopies(THREADS, job))) {
-      hits += each.get();
+      calls += each.get();
     }
-    return Math.round(hits * 1e9 / (System.nanoTime() - start));
+    return Math.round((double) calls * 1e9 / (double) (System.nanoTime() - start));
   }
 }

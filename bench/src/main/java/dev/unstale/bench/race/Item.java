@@ -5,4 +5,8 @@ record Item(int id, int version, String slug, String name, String price, String 
   static Item of(int id, int version) {
     return new Item(id, version, "product-" + id, "Product number " + id, "19.99", "published");
   }
+
+  Item named(String text) {
+    return new Item(id, version, slug, text, price, status);
+  }
 }

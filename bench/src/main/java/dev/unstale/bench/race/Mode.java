@@ -1,6 +1,5 @@
 package dev.unstale.bench.race;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.unstale.client.Codec;
@@ -11,14 +10,12 @@ import dev.unstale.client.Policy;
 import dev.unstale.client.Unstale;
 import dev.unstale.client.WhenUnsure;
 import dev.unstale.client.spring.UnstaleCacheManager;
-import dev.unstale.testkit.Attempt;
-import io.lettuce.core.RedisClient;
-import io.lettuce.core.SetArgs;
-import io.lettuce.core.codec.ByteArrayCodec;
+import java.net.URI;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
-import java.util.function.IntConsumer;
-import java.util.function.IntFunction;
+import java.util.Map;
+import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cache.Cache;
 import org.springframework.data.redis.cache.RedisCacheConfiguration;
@@ -40,10 +37,14 @@ enum Mode {
   TAG_SET("purge: 'tag:${id}'"),
   STALE_WHILE_REVALIDATE(KEY.action),
   IN_PROCESS(KEY.action),
-  UNSTALE_CACHE_MANAGER(KEY.action);
+  UNSTALE_CACHE_MANAGER(KEY.action),
+  BATCH(KEY.action),
+  /** Stamps and the in-process tier, on three shards. */
+  CLUSTER(STAMP.action);
 
   static final Codec<Item> CODEC = Codec.json(Item.class);
-  private static final Duration TTL = Duration.ofHours(1);
+  static final Duration TTL = Duration.ofHours(1);
+  private static final Key NEIGHBOUR = Key.of("absent");
 
   /** The daemon's rule, if there is a daemon. */
   final @Nullable String action;
@@ -52,73 +53,91 @@ enum Mode {
     this.action = action;
   }
 
-  /** An open way to read. {@code evict} does nothing where the daemon invalidates. */
-  record Reader(Read read, IntConsumer evict, Runnable closer) implements AutoCloseable {
+  /** An open way to read. */
+  record Reader(Read read, AfterWrite afterWrite, Runnable closer) implements AutoCloseable {
     @Override
     public void close() {
       closer.run();
     }
   }
 
+  /** Returns once a write has been invalidated, by the writer itself or by the daemon. */
+  interface AfterWrite {
+    void invalidate(int id, Callable<String> position) throws Exception;
+  }
+
   interface Read {
     @Nullable Item get(int id, Loader<Item, Exception> loader) throws Exception;
   }
 
-  static Unstale.Builder client(int port) {
-    return Unstale.builder("redis://127.0.0.1:" + port, WhenUnsure.loadFromDatabase(64));
+  static Unstale.Builder client(String url) {
+    return Unstale.builder(url, WhenUnsure.loadFromDatabase(64));
   }
 
-  Reader open(int port) {
+  Reader open(String url, URI... daemons) {
     if (action == null) {
-      return this == DELETE_ON_WRITE ? lettuce(port) : spring(port);
+      return this == DELETE_ON_WRITE ? lettuce(url) : spring(URI.create(url));
     }
-    Unstale unstale = (this == IN_PROCESS ? client(port).inProcess(10_000) : client(port)).build();
+    Unstale unstale =
+        (this == IN_PROCESS || this == CLUSTER ? client(url).inProcess(10_000) : client(url))
+            .daemons(daemons)
+            .build();
     Policy policy =
         this == STALE_WHILE_REVALIDATE
             ? Policy.ttl(Duration.ofMillis(20)).withStaleWhileRevalidate(TTL).withEarlyRefresh(1)
             : Policy.ttl(TTL);
     Family<Item> items = unstale.family("items", CODEC, policy);
     Read read =
-        this == UNSTALE_CACHE_MANAGER
-            ? asCacheable(
-                requireNonNull(
-                    new UnstaleCacheManager(unstale)
-                        .with("items", Item.class, TTL)
-                        .getCache("items")))
-            : (id, loader) -> items.get(key(id), loader);
-    return new Reader(read, id -> {}, unstale::close);
+        switch (this) {
+          case UNSTALE_CACHE_MANAGER ->
+              asCacheable(
+                  requireNonNull(
+                      new UnstaleCacheManager(unstale)
+                          .with("items", Item.class, TTL)
+                          .getCache("items")));
+          case BATCH ->
+              (id, loader) ->
+                  items
+                      .getAll(
+                          List.of(NEIGHBOUR, key(id)),
+                          misses ->
+                              misses.contains(key(id))
+                                  ? Map.of(key(id), requireNonNull(loader.load()))
+                                  : Map.of())
+                      .get(key(id));
+          default -> (id, loader) -> items.get(key(id), loader);
+        };
+    return new Reader(
+        read,
+        (id, position) -> {
+          if (!unstale.await(position.call(), Duration.ofSeconds(30))) {
+            throw new IllegalStateException("a write was not invalidated in 30 s");
+          }
+        },
+        unstale::close);
   }
 
   private Key key(int id) {
     Key key = Key.of("items::" + id);
     return switch (this) {
       case GENERATION -> key.then(":g").generation("gen:" + id);
-      case STAMP -> key.tag("stamp:" + id);
+      case STAMP, CLUSTER -> key.tag("stamp:" + id);
       case TAG_SET -> key.in("tag:" + id);
       default -> key;
     };
   }
 
-  private static Reader lettuce(int port) {
-    RedisClient client = RedisClient.create("redis://127.0.0.1:" + port);
-    var redis = client.connect(ByteArrayCodec.INSTANCE).async();
-    IntFunction<byte[]> key = id -> ("items::" + id).getBytes(UTF_8);
-    Read read =
-        (id, loader) -> {
-          byte[] cached = redis.get(key.apply(id)).get();
-          if (cached != null) {
-            return CODEC.decode(cached, 0, cached.length);
-          }
-          Item item = requireNonNull(loader.load());
-          redis.set(key.apply(id), CODEC.encode(item), SetArgs.Builder.ex(TTL)).get();
-          return item;
-        };
-    return new Reader(read, id -> Attempt.get(redis.del(key.apply(id))::get), client::shutdown);
+  private static Reader lettuce(String url) {
+    Bare bare = new Bare(url, false);
+    return new Reader(
+        (id, loader) -> bare.get("items::" + id, CODEC, loader),
+        (id, position) -> bare.delete("items::" + id),
+        bare::close);
   }
 
-  private static Reader spring(int port) {
+  private static Reader spring(URI url) {
     var connections =
-        new JedisConnectionFactory(new RedisStandaloneConfiguration("127.0.0.1", port));
+        new JedisConnectionFactory(new RedisStandaloneConfiguration(url.getHost(), url.getPort()));
     connections.afterPropertiesSet();
     var json = SerializationPair.fromSerializer(new Jackson2JsonRedisSerializer<>(Item.class));
     var defaults =
@@ -129,7 +148,7 @@ enum Mode {
                 .cacheDefaults(defaults)
                 .build()
                 .getCache("items"));
-    return new Reader(asCacheable(cache), cache::evict, connections::destroy);
+    return new Reader(asCacheable(cache), (id, position) -> cache.evict(id), connections::destroy);
   }
 
   /** The calls that {@code @Cacheable} makes. */

@@ -3,11 +3,9 @@ package dev.unstale.bench.race;
 import static java.util.Objects.requireNonNull;
 
 import dev.unstale.client.Loader;
-import dev.unstale.client.Unstale;
 import dev.unstale.testkit.Attempt;
 import dev.unstale.testkit.Daemon;
 import dev.unstale.testkit.Postgres;
-import dev.unstale.testkit.Valkey;
 import java.net.URI;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -39,31 +37,32 @@ final class Race {
   private static final int READERS = 64;
   private static final int WRITERS = 2;
   private static final int CONNECTIONS = 6;
-  private static final Duration SHORTEST = Duration.ofSeconds(8);
+  private static final Duration SHORTEST = Duration.ofSeconds(15);
 
   private final Mode.Reader reader;
-  private final Unstale waiter;
+
   private final boolean awaits;
   private final BlockingQueue<Connection> pool = new ArrayBlockingQueue<>(CONNECTIONS);
   private final AtomicIntegerArray floors = new AtomicIntegerArray(KEYS);
   private final LongAdder reads = new LongAdder();
   private final LongAdder writes = new LongAdder();
+  private final LongAdder loads = new LongAdder();
   private final LongAdder stalls = new LongAdder();
   private final LongAdder stale = new LongAdder();
   private final long start = System.nanoTime();
 
   /** {@code left} counts the keys that were stale after everyone had finished. */
-  record Result(long reads, long writes, long stalls, long stale, long left) {}
+  record Result(long reads, long writes, long loads, long stalls, long stale, long left) {}
 
-  private Race(Mode.Reader reader, Unstale waiter, boolean awaits) {
+  private Race(Mode.Reader reader, boolean awaits) {
     this.reader = reader;
-    this.waiter = waiter;
+
     this.awaits = awaits;
   }
 
   static Result run(Mode mode) throws Exception {
     try (Postgres database = Postgres.start();
-        Valkey cache = Valkey.start();
+        Servers cache = Servers.start(mode == Mode.CLUSTER);
         Daemon daemon =
             Daemon.of(database.url(), cache.url(), "tables: {items: {" + mode.action + "}}")) {
       database.sql(
@@ -72,10 +71,8 @@ final class Race {
       if (mode.action != null) {
         daemon.setup().start();
       }
-      try (Mode.Reader reader = mode.open(cache.port());
-          Unstale waiter =
-              Mode.client(cache.port()).daemons(URI.create("http://" + daemon.address())).build()) {
-        return new Race(reader, waiter, mode.action != null).run(database);
+      try (Mode.Reader reader = mode.open(cache.url(), URI.create("http://" + daemon.address()))) {
+        return new Race(reader, mode.action != null).run(database);
       }
     }
   }
@@ -95,7 +92,7 @@ final class Race {
         int id = key;
         left += load(id).equals(reader.read().get(id, () -> load(id))) ? 0 : 1;
       }
-      return new Result(reads.sum(), writes.sum(), stalls.sum(), stale.sum(), left);
+      return new Result(reads.sum(), writes.sum(), loads.sum(), stalls.sum(), stale.sum(), left);
     } finally {
       threads.shutdownNow();
       pool.forEach(connection -> Attempt.run(connection::close));
@@ -116,11 +113,7 @@ final class Race {
                   "UPDATE items SET version = version + 1 WHERE id = "
                       + id
                       + " RETURNING version"));
-      reader.evict().accept(id);
-      if (awaits
-          && !waiter.await(query("SELECT pg_current_wal_insert_lsn()"), Duration.ofSeconds(30))) {
-        throw new IllegalStateException("a write was not invalidated in 30 s");
-      }
+      reader.afterWrite().invalidate(id, () -> query("SELECT pg_current_wal_insert_lsn()"));
       floors.accumulateAndGet(id, version, Math::max);
       writes.increment();
     }
@@ -134,6 +127,7 @@ final class Race {
     Loader<Item, Exception> stalling =
         () -> {
           Item item = load(id);
+          loads.increment();
           if (random.nextInt(20) == 0) {
             stalls.increment();
             Thread.sleep(random.nextInt(5000));

@@ -6,7 +6,6 @@ import dev.unstale.bench.Jvm;
 import dev.unstale.client.Loader;
 import dev.unstale.testkit.Child;
 import dev.unstale.testkit.Scratch;
-import dev.unstale.testkit.Valkey;
 import dev.unstale.testkit.Wait;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.api.sync.RedisCommands;
@@ -26,7 +25,7 @@ public final class Stampede {
   private Stampede() {}
 
   /** Returns how many loads they caused. */
-  static long loads(Valkey cache) {
+  static long loads(Servers cache) {
     try (Scratch logs = Scratch.create("stampede")) {
       List<Child> children =
           IntStream.range(0, PROCESSES)
@@ -36,7 +35,7 @@ public final class Stampede {
                           Jvm.command(
                               List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"),
                               Stampede.class,
-                              cache.port()),
+                              cache.url()),
                           logs.path().resolve("log" + number)))
               .toList();
       children.forEach(child -> child.complete("a process of the stampede"));
@@ -44,12 +43,12 @@ public final class Stampede {
     }
   }
 
-  /** One of the processes, given the cache's port. */
+  /** One of the processes, given the cache's URL. */
   public static void main(String[] arguments) throws Exception {
-    int port = Integer.parseInt(arguments[0]);
+    String url = arguments[0];
     ExecutorService threads = Executors.newCachedThreadPool();
-    try (Mode.Reader reader = Mode.KEY.open(port);
-        RedisClient client = RedisClient.create("redis://127.0.0.1:" + port)) {
+    try (Mode.Reader reader = Mode.KEY.open(url);
+        RedisClient client = RedisClient.create(url)) {
       RedisCommands<String, String> redis = client.connect().sync();
       for (int i = 0; i < 2000; i++) {
         reader.read().get(1, () -> Item.of(1, 1));
