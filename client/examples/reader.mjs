@@ -15,8 +15,10 @@ const script = (name) => {
   return (key, ...args) => cache.eval(source, { keys: [key], arguments: args.map(String) });
 };
 const [claim, fill] = ['claim', 'fill'].map(script);
-const newId = () => randomBytes(16).toString('hex');
-const ENTRY = /^u1 (?<kind>[A-Z]) (?<id>\w+) \d+ (?<freshUntil>\d+) \d+ (?<tags>\d+)\n(?<payload>.*)$/s;
+const newId = () => randomBytes(8).toString('hex');
+const ID = /^u1 [A-Z] ([\da-f]+) /;
+// This example reads neither tags nor gzip, so it replaces such entries.
+const ENTRY = /^u1 (?<kind>[LNV]) [\da-f]+ \d+ (?<freshUntil>\d+) \d+ 0(?: [^\n]*)?\n(?<payload>.*)$/s;
 
 /** The cached value, or else the loader's. Null is "not found". */
 async function get(key, ttlMs, load) {
@@ -25,12 +27,11 @@ async function get(key, ttlMs, load) {
     if (!mark) return load();
     const entry = text?.match(ENTRY)?.groups;
     if (entry?.kind === 'L') continue;
-    // This example reads neither tags nor gzip, so it replaces such entries.
-    if (entry?.tags === '0' && entry.kind !== 'Z' && entry.freshUntil > Date.now()) {
+    if (entry?.freshUntil > Date.now()) {
       return entry.kind === 'N' ? null : JSON.parse(entry.payload);
     }
     const lease = newId();
-    const began = await claim(key, entry?.id ?? '', lease, 10_000);
+    const began = await claim(key, text?.match(ID)?.[1] ?? '', lease, 10_000);
     if (began) return loadAndFill(key, lease, began, ttlMs, load);
   }
 }

@@ -63,7 +63,7 @@ final class Claims {
   }
 
   /** Loads under someone else's lease. That is as safe: it was there before this load began. */
-  Claim share(Key key, Reading reading) throws Unavailable {
+  Optional<Claim> share(Key key, Reading reading) throws Unavailable {
     Entry lease = requireNonNull(reading.entry());
     Claim claim =
         new Claim(
@@ -71,8 +71,7 @@ final class Claims {
             requireNonNull(reading.name()),
             lease.id(),
             Math.min(seeds.beforeLoading(List.of(key)), lease.began()));
-    join(List.of(claim), "add");
-    return claim;
+    return renewed(claim);
   }
 
   /** Claims an entry that goes on being served, unless someone else is reloading it. */
@@ -83,8 +82,12 @@ final class Claims {
     long began =
         store.call(trip -> lease(trip, store.ownKey("reloading:" + id), null, Claim.newId()));
     Claim claim = new Claim(key, requireNonNull(reading.name()), id, Math.min(latest, began));
-    // To add the key to a set that has lost it would revive the entry.
-    return began != 0 && join(List.of(claim), "renew") ? Optional.of(claim) : Optional.empty();
+    return began == 0 ? Optional.empty() : renewed(claim);
+  }
+
+  /** To add the key to a set that has lost it would revive what it holds. */
+  private Optional<Claim> renewed(Claim claim) throws Unavailable {
+    return join(List.of(claim), "renew") ? Optional.of(claim) : Optional.empty();
   }
 
   private CompletableFuture<Long> lease(
@@ -95,10 +98,9 @@ final class Claims {
 
   /** After the lease and before the load, so that a purge during the load voids the lease. */
   private boolean join(List<Claim> claims, String how) throws Unavailable {
-    List<Map.Entry<String, String>> members =
+    List<Map.Entry<String, Claim>> members =
         claims.stream()
-            .flatMap(
-                claim -> claim.key().tagSets().stream().map(set -> Map.entry(set, claim.name())))
+            .flatMap(claim -> claim.key().tagSets().stream().map(set -> Map.entry(set, claim)))
             .toList();
     return !store
         .callEach(
@@ -107,8 +109,8 @@ final class Claims {
                 Script.JOIN.<Long>run(
                     trip,
                     List.of(member.getKey()),
-                    member.getValue(),
-                    policy.horizon().toMillis(),
+                    member.getValue().name(),
+                    member.getValue().began() + policy.horizon().toMillis(),
                     how))
         .contains(0L);
   }

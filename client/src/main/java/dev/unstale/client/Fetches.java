@@ -6,6 +6,7 @@ import io.lettuce.core.codec.ByteArrayCodec;
 import io.lettuce.core.output.ValueListOutput;
 import io.lettuce.core.protocol.CommandArgs;
 import io.lettuce.core.protocol.CommandType;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -28,8 +29,10 @@ final class Fetches {
 
   private final String epochKey;
   private final boolean valuesHaveTags;
+  private final long horizonMillis;
 
-  Fetches(String epochKey, boolean valuesHaveTags) {
+  Fetches(String epochKey, boolean valuesHaveTags, Duration horizon) {
+    this.horizonMillis = horizon.toMillis();
     this.epochKey = epochKey;
     this.valuesHaveTags = valuesHaveTags;
   }
@@ -74,7 +77,7 @@ final class Fetches {
     List<CompletableFuture<List<Object>>> replies = new ArrayList<>();
     for (int from = 0; from < keys.size(); from += KEYS_PER_SCRIPT) {
       List<String> names = new ArrayList<>(List.of(epochKey));
-      List<Object> arguments = new ArrayList<>();
+      List<Object> arguments = new ArrayList<>(List.of(horizonMillis));
       for (Key key : keys.subList(from, Math.min(keys.size(), from + KEYS_PER_SCRIPT))) {
         names.addAll(key.counters());
         names.addAll(key.tagSets());
@@ -117,9 +120,15 @@ final class Fetches {
                 entry(trip, member)
                     .thenApply(
                         entry ->
-                            scores.contains(null)
+                            entry != null && !areMemberships(scores, entry)
                                 ? new Reading(name, entry, Reading.State.PURGED)
                                 : Reading.of(name, entry, epochKey, Map.of())));
+  }
+
+  /** A lower score is from an earlier load, which may have joined late and after an eviction. */
+  private boolean areMemberships(List<Double> scores, Entry entry) {
+    return scores.stream()
+        .allMatch(score -> score != null && score.longValue() >= entry.began() + horizonMillis);
   }
 
   /** Checks the entries whose stamps were not at hand. */

@@ -54,7 +54,11 @@ final class Lookups<V> {
                         || clock.millis() - requireNonNull(reading.entry()).began()
                             >= limit.toMillis();
                 yield abandoned
-                    ? Optional.of(miss(protocol.claims().share(key, reading)))
+                    ? protocol
+                        .claims()
+                        .share(key, reading)
+                        .map(this::miss)
+                        .or(() -> Optional.of(bypass()))
                     : Optional.empty();
               }
             };

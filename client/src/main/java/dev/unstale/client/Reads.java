@@ -35,7 +35,7 @@ final class Reads<V> {
     this.parts = parts;
     this.codec = codec;
     this.policy = policy;
-    this.fetches = new Fetches(parts.store().epochKey(), valuesHaveTags);
+    this.fetches = new Fetches(parts.store().epochKey(), valuesHaveTags, policy.horizon());
     this.counts = counts;
   }
 

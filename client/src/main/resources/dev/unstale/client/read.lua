@@ -1,7 +1,8 @@
 #!lua flags=no-writes,no-cluster
 -- Reads entries with all that decides their freshness, on one server.
 -- KEYS: the epoch key, then for each entry its generation counters and its tag sets.
--- ARGV, for each entry: how many counters, how many sets, and the text around the counters' values.
+-- ARGV: the horizon in ms, then for each entry how many counters, how many sets, and the text around
+-- the counters' values.
 -- Returns three items for each: its key, or nil if a counter is missing; the entry or nil; and
 -- 0 if it is valid, 1 if a stamp has invalidated it, or 2 if a tag set lacks it.
 local function isStamped(entry)
@@ -20,7 +21,7 @@ local function isStamped(entry)
   return false
 end
 
-local found, generations, k, a = {}, {}, 1, 1
+local found, generations, k, a = {}, {}, 1, 2
 while ARGV[a] do
   local counters, sets, key = tonumber(ARGV[a]), tonumber(ARGV[a + 1]), ARGV[a + 2]
   for i = 1, counters do
@@ -33,7 +34,8 @@ while ARGV[a] do
   if type(entry) ~= 'string' then entry = false end
   local state = entry and isStamped(entry) and 1 or 0
   for i = 1, entry and sets or 0 do
-    if not redis.call('ZSCORE', KEYS[k + counters + i], key) then state = 2 end
+    local score = tonumber(redis.call('ZSCORE', KEYS[k + counters + i], key)) or 0
+    if score < (entry:match('^u1 %u %x+ (%d+)') or 0) + ARGV[1] then state = 2 end
   end
   local n = #found
   found[n + 1], found[n + 2], found[n + 3] = key, entry, state

@@ -2,6 +2,7 @@ package dev.unstale.client;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -82,6 +83,24 @@ class InterleavingsIT {
       rig.family.get(Key.of("another").tag("stamp"), () -> "seeds it");
 
       assertThat(rig.family.get(page, () -> "new")).isEqualTo("new");
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(Topology.class)
+  void aStalledReaderThatJoinsAnEvictedSetRevivesNothing(Topology topology) {
+    try (Rig rig = new Rig(topology)) {
+      Key member = Key.of("member").in("set");
+      rig.family.lookUp(member, Duration.ZERO);
+      double lateJoin = rig.redis.zscore("set", "member");
+      rig.redis.unlink("member");
+      rig.nextMillisecond();
+      rig.family.get(member, () -> "old");
+
+      rig.redis.del("set");
+      rig.redis.zadd("set", lateJoin, "member");
+
+      assertThat(rig.family.get(member, () -> "new")).isEqualTo("new");
     }
   }
 

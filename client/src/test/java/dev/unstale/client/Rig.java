@@ -62,11 +62,15 @@ final class Rig implements AutoCloseable {
     return unstale.family("test", Codec.json(String.class), policy);
   }
 
-  /** Writes a stamp as the daemon does, and waits until the cache's clock has passed it. */
+  /** Writes a stamp that is later than every load so far, and no later than the next. */
   void stamp(String key) {
-    long stamp = micros() / 1000 + 1;
-    redis.set(key, Long.toString(stamp));
-    Wait.until(() -> micros() / 1000 >= stamp, "the clock stands still");
+    redis.set(key, Long.toString(nextMillisecond()));
+  }
+
+  long nextMillisecond() {
+    long next = micros() / 1000 + 1;
+    Wait.until(() -> micros() / 1000 >= next, "the clock stands still");
+    return next;
   }
 
   long micros() {
