@@ -15,7 +15,9 @@ class ArchitectureTest {
   @ParameterizedTest
   @CsvSource({
     "io.debezium.., dev.unstale.source.debezium",
-    "org.apache.kafka.., dev.unstale.source.debezium",
+    "org.apache.kafka.connect.., dev.unstale.source.debezium",
+    "org.apache.kafka.clients.., dev.unstale.source.kafka",
+    "org.apache.kafka.., dev.unstale.source..",
     "java.sql.., dev.unstale.source..",
     "io.lettuce.., dev.unstale.cache",
     "picocli.., dev.unstale.cli"

@@ -1,5 +1,6 @@
 package dev.unstale.cache;
 
+import dev.unstale.source.Seat;
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.MaintNotificationsConfig;
 import io.lettuce.core.RedisClient;
@@ -57,7 +58,7 @@ public final class Cache implements AutoCloseable {
   }
 
   public CacheConnection connect() {
-    return CacheException.guarded(() -> new CacheConnection(topology(), ownKeys));
+    return CacheException.guarded(() -> new CacheConnection(topology(), ownKeys, Seat.ALONE));
   }
 
   private Topology topology() {

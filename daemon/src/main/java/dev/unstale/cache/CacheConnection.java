@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.unstale.cache.Receipt.Outcome;
 import dev.unstale.mapping.Action;
 import dev.unstale.mapping.Command;
+import dev.unstale.source.Seat;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -16,11 +17,13 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A connection to every primary of the cache. Any thread may use it; once broken it stays so. */
 public final class CacheConnection implements AutoCloseable {
   private final Topology topology;
   private final OwnKeys ownKeys;
+  private final Seat seat;
   private final KeyWrites writes;
   private final Purges purges;
   private final Checkpoints checkpoints;
@@ -28,12 +31,18 @@ public final class CacheConnection implements AutoCloseable {
   /** Commands that one script can serve together. */
   private record Group(Action action, boolean hasField) {}
 
-  CacheConnection(Topology topology, OwnKeys ownKeys) {
+  CacheConnection(Topology topology, OwnKeys ownKeys, Seat seat) {
+    this.seat = seat;
     this.topology = topology;
     this.ownKeys = ownKeys;
     this.writes = new KeyWrites(topology);
-    this.purges = new Purges(topology, ownKeys, writes);
-    this.checkpoints = new Checkpoints(topology, ownKeys);
+    this.purges = new Purges(topology, ownKeys, writes, seat);
+    this.checkpoints = new Checkpoints(topology, ownKeys, seat);
+  }
+
+  /** The same connection, for one of several daemons that keep the cache fresh together. */
+  public CacheConnection seated(Seat taken) {
+    return new CacheConnection(topology, ownKeys, taken);
   }
 
   /** Sends commands without waiting. Publishes follow once all the others have been answered. */
@@ -134,6 +143,24 @@ public final class CacheConnection implements AutoCloseable {
                     topology.commands(),
                     List.of(ownKeys.mark()),
                     List.of(Script.bytes(time.toMillis())))
+                .join());
+  }
+
+  /**
+   * Vouches for this member's share of the log, and for the connector, each for a time. The mark is
+   * renewed for as long as all are vouched for.
+   */
+  public void voteFresh(Duration share, Duration connector) {
+    CacheException.guarded(
+        () ->
+            Script.VOTE
+                .run(
+                    topology.commands(),
+                    List.of(ownKeys.mark(), ownKeys.votes(seat.generation())),
+                    Stream.<Object>of(
+                            seat.index(), seat.size(), share.toMillis(), connector.toMillis())
+                        .map(Script::bytes)
+                        .toList())
                 .join());
   }
 

@@ -27,6 +27,11 @@ final class OwnKeys {
     return (prefix + "fresh").getBytes(UTF_8);
   }
 
+  /** Where the members of a generation say how long they vouch for the mark. */
+  byte[] votes(String generation) {
+    return (prefix + "votes:" + hashTag(SlotHash.getSlot(mark())) + generation).getBytes(UTF_8);
+  }
+
   String probe(Action.Kind kind) {
     return prefix + "probe:" + kind;
   }

@@ -4,6 +4,7 @@ import static dev.unstale.cache.Script.bytes;
 
 import dev.unstale.cache.Receipt.Outcome;
 import dev.unstale.mapping.Command;
+import dev.unstale.source.Seat;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -31,12 +32,20 @@ final class Purges {
   private final OwnKeys ownKeys;
   private final KeyWrites writes;
 
-  /**
-   * This connection's marks start here. They stay below 2^53, so that a score holds them exactly.
-   */
-  private final long firstMark = ThreadLocalRandom.current().nextLong(1, 1 << 20) * MARKS;
+  private final Seat seat;
 
-  Purges(Topology topology, OwnKeys ownKeys, KeyWrites writes) {
+  /**
+   * This connection's marks start here, or its generation's. They stay below 2^53, so that a score
+   * holds them exactly.
+   */
+  private final long firstMark;
+
+  Purges(Topology topology, OwnKeys ownKeys, KeyWrites writes, Seat seat) {
+    // Members leave each other's keys to their own last pass.
+    int chosen =
+        seat.isShared() ? seat.generation().hashCode() : ThreadLocalRandom.current().nextInt();
+    this.firstMark = (1 + Math.floorMod(chosen, (1 << 20) - 1)) * MARKS;
+    this.seat = seat;
     this.topology = topology;
     this.ownKeys = ownKeys;
     this.writes = writes;
@@ -63,7 +72,8 @@ final class Purges {
       this.command = command;
       this.stage = pass.stage();
       this.holding = ownKeys.holding(command.key());
-      this.mark = bytes(firstMark + Integer.toUnsignedLong(pass.batch()));
+      this.mark =
+          bytes(firstMark + Integer.toUnsignedLong(pass.batch() * seat.size() + seat.index()));
     }
 
     void take() {

@@ -18,6 +18,7 @@ enum Script {
   TAKE(ScriptOutputType.MULTI),
   RELEASE(ScriptOutputType.MULTI),
   MARK(ScriptOutputType.INTEGER),
+  VOTE(ScriptOutputType.INTEGER),
   CHECKPOINT(ScriptOutputType.VALUE);
 
   private final ScriptOutputType output;

@@ -14,7 +14,10 @@ enum Setting {
   DATABASE(
       "URL",
       null,
-      "The database, as in postgresql://user@host:5432/shop, mysql://… or mariadb://…."),
+      "The database, as in postgresql://user@host:5432/shop, mysql://… or mariadb://…, or its Debezium topics, as in kafka://host:9092/TOPIC_PREFIX."),
+  CATALOG("URL", null, "With kafka://, the database that the connector reads."),
+  KAFKA_CONFIG(
+      "FILE", null, "With kafka://, a file of Kafka's client properties, for SASL and TLS."),
   CACHE(
       "URL",
       null,
@@ -25,7 +28,10 @@ enum Setting {
       "127.0.0.1:9464",
       "Where the daemon serves its status page, health and metrics."),
   HTTP_TOKEN_FILE("FILE", null, "Holds the token that `why` needs from another host."),
-  NAME("NAME", "unstale", "Names the slot, the publication and the daemon's own keys."),
+  NAME(
+      "NAME",
+      "unstale",
+      "Names the slot or the consumer group, the publication and the daemon's own keys."),
   REPLICA("URL", null, "A read replica that fills the cache. Repeatable."),
   DATABASE_PASSWORD_FILE("FILE", null, "Holds the password for the database and its replicas."),
   CACHE_PASSWORD_FILE("FILE", null, "Holds the password for the cache."),

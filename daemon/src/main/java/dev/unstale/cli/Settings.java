@@ -7,6 +7,7 @@ import dev.unstale.pipeline.Limits;
 import dev.unstale.plan.Refusal;
 import dev.unstale.source.Database;
 import dev.unstale.source.jdbc.DatabaseUrl;
+import dev.unstale.source.kafka.KafkaDatabase;
 import dev.unstale.source.mysql.MySqlDatabase;
 import dev.unstale.source.postgres.PostgresDatabase;
 import java.net.InetSocketAddress;
@@ -14,10 +15,12 @@ import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -83,7 +86,41 @@ final class Settings {
   }
 
   Optional<Database> database() {
-    return required(Setting.DATABASE, this::database);
+    boolean kafka =
+        values.of(Setting.DATABASE).stream().anyMatch(url -> url.text().startsWith("kafka://"));
+    if (kafka) {
+      return kafka();
+    }
+    Stream.of(Setting.CATALOG, Setting.KAFKA_CONFIG)
+        .flatMap(setting -> values.of(setting).stream())
+        .forEach(
+            value ->
+                problems.add(
+                    new Problem(
+                        value.place(),
+                        value.origin() + ": it goes with a kafka:// database only; remove it")));
+    return required(Setting.DATABASE, text -> database(text, ", mariadb:// or kafka://"));
+  }
+
+  private Optional<Database> kafka() {
+    Map<String, String> client =
+        or(
+            Setting.KAFKA_CONFIG,
+            path -> KafkaDatabase.readClientProperties(TextFiles.read(Path.of(path))),
+            Map.of());
+    if (!has(Setting.CATALOG)) {
+      problems.add(
+          new Problem(
+              null,
+              "--catalog is missing; Debezium's records do not say which old values are true, so give the URL of the database that the connector reads"));
+    }
+    return optional(Setting.CATALOG, this::database)
+        .flatMap(
+            catalog ->
+                optional(
+                    Setting.DATABASE,
+                    url ->
+                        new KafkaDatabase(DatabaseUrl.parse(url, null), catalog, client, name())));
   }
 
   List<Database> replicas() {
@@ -93,6 +130,10 @@ final class Settings {
   }
 
   private Database database(String text) {
+    return database(text, " or mariadb://");
+  }
+
+  private Database database(String text, String lastSchemes) {
     String name = name();
     DatabaseUrl url = DatabaseUrl.parse(text, password(Setting.DATABASE_PASSWORD_FILE));
     return switch (url.scheme()) {
@@ -100,7 +141,7 @@ final class Settings {
       case "mysql", "mariadb" -> new MySqlDatabase(url, name);
       default ->
           throw new IllegalArgumentException(
-              "the URL must start with postgresql://, mysql:// or mariadb://");
+              "the URL must start with postgresql://, mysql://" + lastSchemes);
     };
   }
 

@@ -16,6 +16,7 @@ import dev.unstale.source.SourceException;
 import java.io.PrintWriter;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +24,8 @@ import picocli.CommandLine;
 
 @CommandLine.Command(
     name = "setup",
-    description = "Print the SQL that the mappings need, or run it. Safe to repeat.",
+    description =
+        "Print the SQL that the mappings need, or run it, and with kafka:// the connector's configuration. Safe to repeat.",
     footer = {
       "  unstale setup > setup.sql",
       "  unstale setup --apply --database postgresql://admin@db/shop --role unstale"
@@ -38,6 +40,11 @@ final class SetupCommand extends Verb {
       description = "The user that the daemon will run as, if it is not the one in --database.")
   @Nullable String role;
 
+  @CommandLine.Option(
+      names = "--connector",
+      description = "With kafka://, print nothing but the connector's configuration, in JSON.")
+  boolean connectorOnly;
+
   @Override
   int run(Settings settings, PrintWriter out) {
     Mappings mappings = settings.mappings();
@@ -48,6 +55,10 @@ final class SetupCommand extends Verb {
     try (DatabaseConnection connection = database.orElseThrow().connect()) {
       Plan plan = new Plan(mappings, connection, role);
       Refusal.of(plan.mistakes());
+      if (connectorOnly) {
+        printConnector(connection, out);
+        return 0;
+      }
       Refusal.of(
           plan.requirements().stream()
               .filter(
@@ -73,11 +84,30 @@ final class SetupCommand extends Verb {
           done.isEmpty()
               ? "The database is ready."
               : apply ? "Done." : "Nothing was run; add --apply for that.");
+      if (!connection.connector().isEmpty()) {
+
+        comment(
+            out,
+            "Then run a Debezium connector like this one; `unstale setup --connector` prints it alone.");
+        comment(out, json(connection.connector()));
+      }
       if (!connection.log().state().exists()) {
         previewSweep(plan, cache, settings.name(), out);
       }
     }
     return 0;
+  }
+
+  private void printConnector(DatabaseConnection connection, PrintWriter out) {
+    if (apply || connection.connector().isEmpty()) {
+      throw new CommandLine.ParameterException(
+          spec.commandLine(), "--connector goes with a kafka:// database, and not with --apply");
+    }
+    out.println(json(connection.connector()));
+  }
+
+  private static String json(Map<String, String> settings) {
+    return new com.fasterxml.jackson.databind.ObjectMapper().valueToTree(settings).toPrettyString();
   }
 
   private static void execute(DatabaseConnection connection, String statement) {

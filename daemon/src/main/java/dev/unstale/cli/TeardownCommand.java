@@ -12,7 +12,7 @@ import picocli.CommandLine;
 @CommandLine.Command(
     name = "teardown",
     description =
-        "Drop the slot and the publication, or the heartbeat, and the cache's checkpoint if --cache is given.",
+        "Drop the slot and the publication, the heartbeat or the consumer group, and the cache's checkpoint if --cache is given.",
     footer = "  unstale teardown --database postgresql://admin@db/shop --cache redis://cache")
 final class TeardownCommand extends Verb {
   @Override
@@ -31,9 +31,13 @@ final class TeardownCommand extends Verb {
       }
     }
     out.println(
-        "the database keeps nothing for the name "
-            + settings.name()
-            + "; settings, replica identities and grants are left as they are");
+        settings.has(Setting.CATALOG)
+            ? "Kafka keeps nothing for the name "
+                + settings.name()
+                + "; the connector, its topics and its database are left as they are"
+            : "the database keeps nothing for the name "
+                + settings.name()
+                + "; settings, replica identities and grants are left as they are");
     return 0;
   }
 }

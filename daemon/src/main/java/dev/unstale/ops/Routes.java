@@ -114,7 +114,9 @@ final class Routes {
     return failure instanceof TimeoutException
         ? Reply.text(504, "not invalidated in time; the daemon says: " + daemon.health().reason())
         : Reply.text(
-            failure instanceof IllegalArgumentException ? 400 : 503,
+            failure instanceof IllegalArgumentException
+                ? 400
+                : failure instanceof UnsupportedOperationException ? 501 : 503,
             String.valueOf(failure.getMessage()));
   }
 

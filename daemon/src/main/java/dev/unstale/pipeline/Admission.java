@@ -7,6 +7,8 @@ import dev.unstale.plan.Plan;
 import dev.unstale.plan.Refusal;
 import dev.unstale.source.DatabaseConnection;
 import dev.unstale.source.Identity;
+import dev.unstale.source.Seat;
+import dev.unstale.source.SourceException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +25,8 @@ record Admission(
     Plan plan,
     Voucher voucher,
     String binding,
-    boolean firstRun) {
+    boolean firstRun,
+    Seat seat) {
 
   /**
    * Checks both sides. A rule that has been served before is let through whatever has become of its
@@ -48,7 +51,48 @@ record Admission(
         plan.problems(
             rule -> firstRun || (!served && !voucher.isEmpty() && !voucher.hasServed(rule))));
     return new Admission(
-        database, cache, binding.identity(), plan, voucher, binding.cache(), firstRun);
+        database, cache, binding.identity(), plan, voucher, binding.cache(), firstRun, Seat.ALONE);
+  }
+
+  /**
+   * The same for a daemon that shares the log. Any but the first member gets nothing until the
+   * first has recorded where all resume, and has thereby taken on every sweep that is owed.
+   */
+  Optional<Admission> seated(Seat taken) {
+    if (!taken.isShared()) {
+      return Optional.of(this);
+    }
+    CacheConnection shared = cache.seated(taken);
+    Voucher found = Voucher.read(shared.checkpoints(), identity, null);
+    if (taken.isFirst()) {
+      return Optional.of(
+          new Admission(
+              database,
+              shared,
+              identity,
+              plan,
+              found,
+              binding,
+              firstRun && found.isEmpty(),
+              taken));
+    }
+    if (found.otherHistory()) {
+      throw new SourceException(
+          "the group's members are connected to different databases; check --catalog");
+    }
+    return found.positions().isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            new Admission(
+                database, shared, identity, plan, found.withoutDebts(), binding, false, taken));
+  }
+
+  /**
+   * Whether the cache may have lost bumps of counters. A member cannot tell: the partitions that it
+   * replays were another's.
+   */
+  boolean mustRaiseCounters() {
+    return !firstRun && (voucher.lostWrites() || seat.isShared());
   }
 
   /** Why nothing is known of the changes before the stream's start, if that is so. */

@@ -10,6 +10,7 @@ import dev.unstale.pipeline.Samples.Change;
 import dev.unstale.pipeline.Samples.Sample;
 import dev.unstale.plan.PlannedRule;
 import dev.unstale.source.LookupConnection;
+import dev.unstale.source.Seat;
 import dev.unstale.source.SourceException;
 import java.util.Collection;
 import java.util.HashMap;
@@ -43,6 +44,7 @@ final class Auditor implements Threads.Job {
   private final Map<Sample, Suspicion> suspicions = new HashMap<>();
   private final Map<List<Object>, Long> warnedAt = new HashMap<>();
   private final Samples samples;
+  private final long relayNanos;
   private final Supplier<LookupConnection> connect;
   private final CacheConnection cache;
   private final Passes passes;
@@ -61,7 +63,10 @@ final class Auditor implements Threads.Job {
       CacheConnection cache,
       Passes passes,
       Sweeper sweeper,
+      Seat seat,
       Metrics metrics) {
+    // A heartbeat does not pass through a connector, which may be this far behind it.
+    this.relayNanos = seat.isShared() ? Session.FRESH_FOR.toNanos() : 0;
     this.samples = samples;
     this.connect = connect;
     this.cache = cache;
@@ -123,7 +128,7 @@ final class Auditor implements Threads.Job {
   private boolean confirm(Sample sample, Suspicion suspicion) {
     Change change = suspicion.change();
     if (!suspicion.heard()) {
-      if (metrics.freshAsOf() > suspicion.at()) {
+      if (metrics.freshAsOf() > suspicion.at() + relayNanos) {
         suspicions.put(sample, new Suspicion(change, suspicion.rows(), true, System.nanoTime()));
       }
       return false;

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.unstale.mapping.SqlType;
 import dev.unstale.plan.Refusal;
 import dev.unstale.source.Identity;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -53,6 +54,12 @@ record Checkpoint(
     } catch (JsonProcessingException e) {
       return Optional.empty();
     }
+  }
+
+  Checkpoint withoutDebts() {
+    Set<String> served = new HashSet<>(fresh);
+    served.addAll(owed);
+    return new Checkpoint(format, database, cache, served, Set.of(), tables);
   }
 
   String text() {

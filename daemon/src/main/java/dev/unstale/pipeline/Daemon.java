@@ -10,6 +10,7 @@ import dev.unstale.source.ChangeStream;
 import dev.unstale.source.Database;
 import dev.unstale.source.DatabaseConnection;
 import dev.unstale.source.Requirement;
+import dev.unstale.source.Seat;
 import dev.unstale.source.SourceException;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
@@ -33,6 +34,16 @@ public final class Daemon {
 
   /** An active daemon writes its checkpoint every second, and a dead one is cut off within five. */
   private static final int CHECKS_WITHOUT_CHECKPOINT = 10;
+
+  private static final long SEAT_MILLIS = 20;
+
+  /**
+   * A first member that fails leaves the group, and one that hangs is put out of it before this.
+   */
+  private static final Duration FIRST_RECORD_WITHIN = Duration.ofSeconds(40);
+
+  private static final String ANOTHER_CACHE =
+      "a daemon of this name is keeping another cache fresh; give each cache its own --name";
 
   private final Setup setup;
   private final Metrics metrics;
@@ -86,11 +97,16 @@ public final class Daemon {
 
   /**
    * Completes once every commit up to a position has been invalidated. It fails with
-   * TimeoutException, with IllegalArgumentException if the position is malformed, and with
-   * RejectedExecutionException if too many are waiting.
+   * TimeoutException, with IllegalArgumentException if the position is malformed, with
+   * UnsupportedOperationException if the log is shared, and with RejectedExecutionException if too
+   * many are waiting.
    */
   public CompletableFuture<Void> await(String position, Duration timeout) {
-    return waiters.add(position, timeout);
+    return setup.database().canAwait()
+        ? waiters.add(position, timeout)
+        : CompletableFuture.failedFuture(
+            new UnsupportedOperationException(
+                "/await is not served on Kafka, where no daemon sees every change"));
   }
 
   /** Makes {@link #run} return soon. Any thread may call this. */
@@ -110,7 +126,13 @@ public final class Daemon {
       try (DatabaseConnection database = setup.database().connect()) {
         serve(database);
       } catch (SourceException e) {
-        retryAfter(e, e.misconfigured());
+        if (e.isHandover()) {
+          lastLogged = String.valueOf(e.getMessage());
+          health = waiting(lastLogged);
+          LOG.info("{}", lastLogged);
+        } else {
+          retryAfter(e, e.misconfigured());
+        }
       } catch (CacheException e) {
         retryAfter(e, e.misconfigured());
       } catch (Refusal e) {
@@ -126,9 +148,7 @@ public final class Daemon {
         standBy(admission);
         admission = admit(database, cache);
       }
-      if (!stop.isDone()) {
-        stream(admission);
-      }
+      awaitSeat(admission).ifPresent(this::stream);
     } catch (CacheException | Refusal e) {
       boundRetainedLog(database.log());
       throw e;
@@ -176,12 +196,35 @@ public final class Daemon {
                 : misses + 1;
         established |= misses == 0;
         if (misses > CHECKS_WITHOUT_CHECKPOINT) {
-          throw new Refusal(
-              "a daemon of this name is keeping another cache fresh; give each cache its own --name");
+          throw new Refusal(ANOTHER_CACHE);
         }
       }
       Threads.pause(stop, STANDBY_MILLIS);
     }
+  }
+
+  /** Nothing if the daemon is stopped first. */
+  private Optional<Admission> awaitSeat(Admission admission) {
+    Optional<Seat> last = Optional.empty();
+    for (long since = System.nanoTime(); !stop.isDone(); Threads.pause(stop, SEAT_MILLIS)) {
+      Optional<Seat> seat = admission.database().log().seat();
+      Optional<Admission> seated = seat.flatMap(admission::seated);
+      if (seated.isPresent()) {
+        return seated;
+      }
+      health = waiting("joining the consumer group");
+      if (seat.isEmpty() || !seat.equals(last)) {
+        last = seat;
+        since = System.nanoTime();
+      } else if (System.nanoTime() - since > FIRST_RECORD_WITHIN.toNanos()) {
+        throw new Refusal(ANOTHER_CACHE);
+      }
+    }
+    return Optional.empty();
+  }
+
+  private Health waiting(String why) {
+    return new Health(established ? Role.RECONNECTING : Role.STARTING, false, why);
   }
 
   private void stream(Admission admission) {
@@ -190,7 +233,7 @@ public final class Daemon {
     try (Pipeline pipeline = new Pipeline(setup, admission, backoff, history, metrics)) {
       rules = () -> pipeline.watch.plan().rules();
       owed = pipeline.sweeper::owed;
-      pipeline.passes.raiseCounters(voucher.lostWrites() && !admission.firstRun());
+      pipeline.passes.raiseCounters(admission.mustRaiseCounters());
       try (ChangeStream stream = log.open(voucher.positions(), pipeline.batcher)) {
         admission
             .gap(setup.assumeFresh())
@@ -202,8 +245,7 @@ public final class Daemon {
         }
         metrics.set(Metrics.Level.ACTIVE, 1);
         streamingSince = System.nanoTime();
-        Recorder recorder =
-            new Recorder(admission.cache().checkpoints(), stream, last -> written = last);
+        Recorder recorder = new Recorder(admission, stream, last -> written = last);
         new Session(
                 pipeline, stream, admission, recorder, reloader, waiters, setup.limits(), metrics)
             .run(stop, this::streaming);
@@ -256,7 +298,7 @@ public final class Daemon {
       metrics.interrupted();
     }
     metrics.retried(failure instanceof CacheException);
-    report(new Health(established ? Role.RECONNECTING : Role.STARTING, false, why));
+    report(waiting(why));
     Threads.pause(stop, Math.min(SLOWEST_RETRY_MILLIS, RETRY_MILLIS * (failures - 1)));
   }
 

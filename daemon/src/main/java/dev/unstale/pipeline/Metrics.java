@@ -76,6 +76,9 @@ final class Metrics implements Tally {
     RETAINED("unstale.retained.log.bytes", "Log that the database keeps for this daemon"),
     RETAINED_LIMIT(
         "unstale.retained.log.limit.bytes", "The retained log at which a sweep takes its place"),
+    CONNECTOR_LAG(
+        "unstale.connector.lag.seconds",
+        "Age of the newest commit that this daemon has read from Kafka"),
     SWEEPS_OWED("unstale.sweeps.owed", "Rules that are owed a sweep"),
     SWEEP_PROGRESS("unstale.sweep.progress.ratio", "How far the running sweep has come"),
     DEGRADED("unstale.degraded.rules", "Rules that the schema no longer serves exactly"),

@@ -56,7 +56,10 @@ final class Pipeline implements AutoCloseable {
     this.batcher = new Batcher(passes, sweeper, watch, samples, clock, metrics);
     add("passes", passes);
     add("sweeper", sweeper);
-    add("auditor", new Auditor(samples, database::openLookups, cache, passes, sweeper, metrics));
+    add(
+        "auditor",
+        new Auditor(
+            samples, database::openLookups, cache, passes, sweeper, admission.seat(), metrics));
     replicas.forEach(replica -> add("replica", replica));
   }
 

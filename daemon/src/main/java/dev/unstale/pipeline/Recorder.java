@@ -21,6 +21,7 @@ final class Recorder {
   private static final long REWRITE_AFTER = TimeUnit.SECONDS.toNanos(1);
 
   private final Checkpoints store;
+  private final long confirmAfter;
   private final ChangeStream stream;
   private final Consumer<Voucher.Written> written;
   private final Deque<Recorded> unconfirmed = new ArrayDeque<>();
@@ -28,8 +29,10 @@ final class Recorder {
 
   private record Recorded(Position position, Checkpoint checkpoint, String text, long at) {}
 
-  Recorder(Checkpoints store, ChangeStream stream, Consumer<Voucher.Written> written) {
-    this.store = store;
+  Recorder(Admission admission, ChangeStream stream, Consumer<Voucher.Written> written) {
+    this.store = admission.cache().checkpoints();
+    // Kafka keeps its records whatever is committed.
+    this.confirmAfter = admission.seat().isShared() ? 0 : CONFIRM_AFTER;
     this.stream = stream;
     this.written = written;
   }
@@ -49,7 +52,7 @@ final class Recorder {
         written.accept(new Voucher.Written(position.text(), text, mended, store.servers()));
       }
     }
-    while (!unconfirmed.isEmpty() && now - unconfirmed.element().at() > CONFIRM_AFTER) {
+    while (!unconfirmed.isEmpty() && now - unconfirmed.element().at() >= confirmAfter) {
       stream.confirm(unconfirmed.remove().position());
     }
   }

@@ -87,10 +87,24 @@ final class Session {
       waiters.sleep(
           round == null ? Math.min(nextBeat, nextTick) - System.nanoTime() : WAITERS_TICK);
       if (failure.isDone()) {
-        Threads.pause(failure, 0);
+        fail(failure);
       }
     }
     finish(failure);
+  }
+
+  /**
+   * Throws the failure. A handover is none, so the next generation is spared what has been done.
+   */
+  private void fail(CompletableFuture<Object> failure) {
+    try {
+      Threads.pause(failure, 0);
+    } catch (SourceException e) {
+      if (e.isHandover()) {
+        record();
+      }
+      throw e;
+    }
   }
 
   private void beat() {
@@ -100,12 +114,17 @@ final class Session {
       reloadAt = beat;
     }
     pipeline.clock.setSkew(stream.clockSkewMicros());
+    if (admission.seat().isShared()) {
+      metrics.set(
+          Metrics.Level.CONNECTOR_LAG,
+          stream.relayedAgo(pipeline.clock.nowMicros()).toMillis() / 1000.0);
+    }
     pipeline.watch.check(pipeline.batcher);
     metrics.cache.update(admission.cache().stats());
     ChangeLog log = admission.database().log();
     List<PlannedRule> blind =
         pipeline.watch.plan().blindRules().stream().filter(pipeline.sweeper::isRested).toList();
-    if (!blind.isEmpty()) {
+    if (!blind.isEmpty() && admission.seat().isFirst()) {
       pipeline.batcher.sweep(Map.of("its table's changes are not all published", blind), log.now());
     }
     long retained = log.state().retainedBytes();
@@ -137,10 +156,20 @@ final class Session {
         through == null ? Duration.ZERO : FRESH_FOR.minusNanos(System.nanoTime() - through.at());
     Health health = health(left);
     if (through != null && health.ready() && through.number() > markedBeat) {
-      admission.cache().markFresh(left);
+      markFresh(left);
       markedBeat = through.number();
     }
     return health;
+  }
+
+  private void markFresh(Duration left) {
+    if (admission.seat().isShared()) {
+      admission
+          .cache()
+          .voteFresh(left, FRESH_FOR.minus(stream.relayedAgo(pipeline.clock.nowMicros())));
+    } else {
+      admission.cache().markFresh(left);
+    }
   }
 
   private void record() {

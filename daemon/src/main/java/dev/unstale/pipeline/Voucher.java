@@ -31,11 +31,13 @@ record Voucher(
     Optional<Stored> remembered =
         Optional.ofNullable(own)
             .filter(last -> store.continues(last.servers()))
-            .map(last -> new Stored(last.position(), last.state(), last.mended()));
+            .map(last -> new Stored(last.position(), List.of(last.state()), last.mended()));
     List<Stored> stored =
         shards.stream().flatMap(shard -> shard.or(() -> remembered).stream()).toList();
+    List<String> states =
+        stored.stream().flatMap(each -> each.states().stream()).distinct().toList();
     List<Checkpoint> checkpoints =
-        stored.stream().flatMap(each -> Checkpoint.parse(each.state()).stream()).toList();
+        states.stream().flatMap(state -> Checkpoint.parse(state).stream()).toList();
     for (Checkpoint checkpoint : checkpoints) {
       if (!checkpoint.database().isSameDatabase(database)) {
         throw new Refusal(
@@ -44,7 +46,7 @@ record Voucher(
                 + "; choose another --name, or free this one with `unstale teardown`");
       }
     }
-    boolean whole = checkpoints.size() == shards.size();
+    boolean whole = stored.size() == shards.size() && checkpoints.size() == states.size();
     boolean otherHistory =
         checkpoints.stream()
             .anyMatch(checkpoint -> !checkpoint.database().hasSameHistory(database));
@@ -52,6 +54,15 @@ record Voucher(
         checkpoints,
         whole && !otherHistory ? stored.stream().map(Stored::position).toList() : List.of(),
         !whole || stored.stream().anyMatch(each -> !each.sameServer()),
+        otherHistory);
+  }
+
+  /** The same for a daemon that leaves the owed sweeps to the one that wrote them down. */
+  Voucher withoutDebts() {
+    return new Voucher(
+        checkpoints.stream().map(Checkpoint::withoutDebts).toList(),
+        positions,
+        lostWrites,
         otherHistory);
   }
 

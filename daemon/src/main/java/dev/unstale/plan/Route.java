@@ -44,18 +44,31 @@ public final class Route {
   }
 
   private @Nullable Row reorder(@Nullable Row row) {
-    return row == null
-        ? null
-        : new Row() {
-          @Override
-          public boolean has(int column) {
-            return loggedIndexes[column] >= 0 && row.has(loggedIndexes[column]);
-          }
+    return row == null ? null : new Reordered(row);
+  }
 
-          @Override
-          public @Nullable String text(int column) {
-            return row.text(loggedIndexes[column]);
-          }
-        };
+  private final class Reordered implements Row {
+    private final Row logged;
+
+    Reordered(Row logged) {
+      this.logged = logged;
+    }
+
+    @Override
+    public boolean has(int column) {
+      return loggedIndexes[column] >= 0 && logged.has(loggedIndexes[column]);
+    }
+
+    @Override
+    public @Nullable String text(int column) {
+      return logged.text(loggedIndexes[column]);
+    }
+
+    @Override
+    public boolean sameAs(Row other, int column) {
+      return other instanceof Reordered that
+          ? loggedIndexes[column] >= 0 && logged.sameAs(that.logged, loggedIndexes[column])
+          : Row.super.sameAs(other, column);
+    }
   }
 }

@@ -19,6 +19,14 @@ public interface ChangeLog {
   State state();
 
   /**
+   * This daemon's place among those that share the log, which {@link #open} then streams. Nothing
+   * while the log is being shared out.
+   */
+  default Optional<Seat> seat() {
+    return Optional.of(Seat.ALONE);
+  }
+
+  /**
    * Tells whether the log has, by now, reached a position as an application would name it. The test
    * throws IllegalArgumentException, with a message for the user, if the position is malformed.
    */

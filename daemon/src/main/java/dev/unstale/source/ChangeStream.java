@@ -1,5 +1,6 @@
 package dev.unstale.source;
 
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 
 /** Committed changes on their way to a listener. One thread, not the reader, controls it. */
@@ -24,6 +25,14 @@ public interface ChangeStream extends AutoCloseable {
 
   /** The number of the last heartbeat that came back. Every earlier commit has been delivered. */
   long lastHeard();
+
+  /**
+   * Where a connector relays the log, heartbeats do not pass through it. This is then the age of
+   * the newest commit that it is known to have relayed, at a time on the database's clock.
+   */
+  default Duration relayedAgo(long nowMicros) {
+    return Duration.ZERO;
+  }
 
   /** Completes, exceptionally, as soon as the reader fails. */
   CompletableFuture<Void> failure();

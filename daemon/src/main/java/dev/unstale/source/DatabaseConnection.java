@@ -2,6 +2,7 @@ package dev.unstale.source;
 
 import dev.unstale.mapping.Starter;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +31,18 @@ public interface DatabaseConnection extends AutoCloseable {
   Witness openWitness(Database replica);
 
   LookupConnection openLookups();
+
+  /**
+   * This database, for a daemon that gets its changes from a connector.
+   *
+   * @param publication the connector's, on PostgreSQL, if the user has named it
+   */
+  Upstream upstream(@Nullable String publication);
+
+  /** The settings of a connector that would relay the tables last asked about, if one is needed. */
+  default Map<String, String> connector() {
+    return Map.of();
+  }
 
   @Override
   void close();

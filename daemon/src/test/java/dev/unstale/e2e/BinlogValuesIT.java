@@ -16,13 +16,13 @@ import org.junit.jupiter.params.provider.CsvSource;
  * Each column type gives the key that an application would write, from the log and from a lookup.
  */
 class BinlogValuesIT {
-  private record Case(String type, String value, String expression, String text) {
+  record Case(String type, String value, String expression, String text) {
     Case(String type, String value, String text) {
       this(type, value, "@", text);
     }
   }
 
-  private static final List<Case> CASES =
+  static final List<Case> CASES =
       List.of(
           new Case("tinyint", "-128", "-128"),
           new Case("tinyint unsigned", "255", "255"),
@@ -140,8 +140,7 @@ class BinlogValuesIT {
     }
   }
 
-  private static String join(
-      List<Case> cases, String between, BiFunction<Integer, Case, String> text) {
+  static String join(List<Case> cases, String between, BiFunction<Integer, Case, String> text) {
     return IntStream.range(0, cases.size())
         .mapToObj(i -> text.apply(i, cases.get(i)))
         .collect(Collectors.joining(between));

@@ -74,6 +74,10 @@ final class Cascades {
   /** Gives the listener a logged change, and all that it cascades to. */
   void deliver(LoggedTable table, RowChange change, ChangeListener listener) {
     listener.change(table, change);
+    deliverCaused(table, change, listener);
+  }
+
+  void deliverCaused(LoggedTable table, RowChange change, ChangeListener listener) {
     if (change.operation() != Operation.INSERT && !byParent.isEmpty() && startAt(table.id())) {
       follow(table, change, listener, new HashSet<>());
     }

@@ -145,10 +145,7 @@ final class Changes {
       case DDL, DROP_DATABASE -> {
         watch.noteDdl();
         for (String id : watch.watched().changedBy(statement)) {
-          deliver(
-              0,
-              () ->
-                  listener.unknown(new LoggedTable(id, List.of()), "DDL changed its table's data"));
+          deliver(0, () -> ddlChanged(id, listener));
         }
       }
       case WRITE -> {
@@ -157,6 +154,10 @@ final class Changes {
         }
       }
     }
+  }
+
+  static void ddlChanged(String table, ChangeListener listener) {
+    listener.unknown(new LoggedTable(table, List.of()), "DDL changed its table's data");
   }
 
   void gap(String cause) {

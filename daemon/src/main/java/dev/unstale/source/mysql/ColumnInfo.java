@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A column, as {@code information_schema} describes it.
@@ -15,8 +16,15 @@ import java.util.regex.Pattern;
  * @param type the bare type, such as {@code int}
  * @param fullType as declared, such as {@code int(10) unsigned}
  * @param collation empty for all but text
+ * @param fallback its default, as the server prints it
  */
-record ColumnInfo(String name, String type, String fullType, String collation) {
+record ColumnInfo(
+    String name,
+    String type,
+    String fullType,
+    String collation,
+    boolean nullable,
+    @Nullable String fallback) {
   private static final Pattern LABEL = Pattern.compile("'((?:[^']|'')*+)'");
 
   /** Those that Java knows by another name. MySQL's latin1 is really Windows' code page. */

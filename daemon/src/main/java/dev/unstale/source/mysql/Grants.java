@@ -16,6 +16,7 @@ final class Grants {
   private static final Pattern GRANT =
       Pattern.compile("GRANT (.+?) ON (\\*|[`\"].+?[`\"])\\.(\\*|[`\"].+?[`\"]) TO .*");
 
+  private final String user;
   private final String account;
   private final List<Matcher> grants;
 
@@ -23,10 +24,8 @@ final class Grants {
   Grants(Sql sql, @Nullable String role) {
     String name = (role == null ? sql.text("SELECT current_user()") : role).replace("'", "");
     int at = name.lastIndexOf('@');
-    this.account =
-        Server.quote(at < 0 ? name : name.substring(0, at))
-            + "@"
-            + Server.quote(at < 0 ? "%" : name.substring(at + 1));
+    this.user = at < 0 ? name : name.substring(0, at);
+    this.account = Server.quote(user) + "@" + Server.quote(at < 0 ? "%" : name.substring(at + 1));
     this.grants =
         sql
             .list(
@@ -35,6 +34,10 @@ final class Grants {
             .stream()
             .filter(Matcher::matches)
             .toList();
+  }
+
+  String user() {
+    return user;
   }
 
   /** The account, for use in a statement. */

@@ -1,8 +1,11 @@
 package dev.unstale.source.mysql;
 
+import dev.unstale.source.Database;
+import dev.unstale.source.SourceException;
 import dev.unstale.source.Transaction;
 import dev.unstale.source.Witness;
 import dev.unstale.source.jdbc.Sql;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /**
@@ -35,6 +38,24 @@ record Heartbeat(String name, String session) {
         name,
         session,
         position);
+  }
+
+  /** Connects to a replica. */
+  Witness witnessOf(Database replica) {
+    if (!(replica instanceof MySqlDatabase other)) {
+      throw new SourceException("a replica must be MySQL or MariaDB too; check --replica", true);
+    }
+    Sql session = other.firstServer().connect();
+    return session.orClose(
+        () -> {
+          Variables its = Variables.read(session);
+          if (its.get("replica_preserve_commit_order").equals("OFF")
+              && !Set.of("0", "1").contains(its.get("replica_parallel_workers"))) {
+            throw new SourceException(
+                "it commits out of order; set replica_preserve_commit_order = ON there", true);
+          }
+          return witness(session);
+        });
   }
 
   /** Asks the primary or a replica how far it shows. A transaction's id is where it starts. */

@@ -62,6 +62,10 @@ final class MySqlCatalog implements Catalog {
     return server.isMariaDb() ? "BINLOG MONITOR" : "REPLICATION CLIENT";
   }
 
+  Watched watched() {
+    return watched;
+  }
+
   private String idOf(Table table) {
     return watched.idOf(table.schema(), table.name());
   }

@@ -1,5 +1,7 @@
 package dev.unstale.source.mysql;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.unstale.mapping.Starter;
 import dev.unstale.source.Catalog;
 import dev.unstale.source.ChangeLog;
@@ -8,6 +10,7 @@ import dev.unstale.source.DatabaseConnection;
 import dev.unstale.source.Identity;
 import dev.unstale.source.LookupConnection;
 import dev.unstale.source.SourceException;
+import dev.unstale.source.Upstream;
 import dev.unstale.source.Witness;
 import dev.unstale.source.jdbc.JdbcLookups;
 import dev.unstale.source.jdbc.Sql;
@@ -100,20 +103,7 @@ final class MySqlConnection implements DatabaseConnection {
 
   @Override
   public Witness openWitness(Database replica) {
-    if (!(replica instanceof MySqlDatabase other)) {
-      throw new SourceException("a replica must be MySQL or MariaDB too; check --replica", true);
-    }
-    Sql session = other.firstServer().connect();
-    return session.orClose(
-        () -> {
-          Variables its = Variables.read(session);
-          if (its.get("replica_preserve_commit_order").equals("OFF")
-              && !Set.of("0", "1").contains(its.get("replica_parallel_workers"))) {
-            throw new SourceException(
-                "it commits out of order; set replica_preserve_commit_order = ON there", true);
-          }
-          return heartbeat.witness(session);
-        });
+    return heartbeat.witnessOf(replica);
   }
 
   @Override
@@ -131,6 +121,13 @@ final class MySqlConnection implements DatabaseConnection {
                       : ", max_execution_time = " + limit.toMillis()));
           return new JdbcLookups(session, JdbcValues::bind, JdbcValues::print);
         });
+  }
+
+  @Override
+  public Upstream upstream(@Nullable String publication) {
+    String session = UUID.nameUUIDFromBytes(identity().origin().getBytes(UTF_8)).toString();
+    return new MySqlUpstream(
+        server, sql, variables, watch, new Heartbeat(heartbeat.name(), session), log::now);
   }
 
   @Override

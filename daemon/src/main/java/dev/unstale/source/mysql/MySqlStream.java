@@ -102,7 +102,7 @@ final class MySqlStream implements ChangeStream {
         });
   }
 
-  private static RuntimeException translate(Throwable failure) {
+  static RuntimeException translate(Throwable failure) {
     Throwable cause =
         failure instanceof CompletionException && failure.getCause() != null
             ? failure.getCause()

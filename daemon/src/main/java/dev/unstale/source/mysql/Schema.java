@@ -81,7 +81,7 @@ record Schema(
                     database));
     sql.list(
         """
-        SELECT table_name, column_name, data_type, column_type, coalesce(collation_name, '')
+        SELECT table_name, column_name, data_type, column_type, coalesce(collation_name, ''), is_nullable = 'YES', column_default
         FROM information_schema.columns WHERE table_schema = ? ORDER BY ordinal_position""",
         row -> {
           boolean checked =
@@ -95,7 +95,9 @@ record Schema(
                       row.getString(2),
                       checked ? "json" : row.getString(3),
                       row.getString(4),
-                      row.getString(5)));
+                      row.getString(5),
+                      row.getBoolean(6),
+                      row.getString(7)));
         },
         database);
   }

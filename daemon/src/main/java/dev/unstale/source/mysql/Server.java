@@ -26,6 +26,10 @@ final class Server {
     this.encrypted = tls.isOn();
   }
 
+  DatabaseUrl.Host host() {
+    return host;
+  }
+
   String database() {
     return url.database();
   }

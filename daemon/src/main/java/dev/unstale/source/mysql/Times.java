@@ -1,5 +1,6 @@
 package dev.unstale.source.mysql;
 
+import dev.unstale.source.Clocks;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +16,7 @@ final class Times {
 
   static String date(byte[] bytes, int at) {
     int packed = (int) Bytes.little(bytes, at, 3);
-    return date(packed >> 9, packed >> 5 & 15, packed & 31).toString();
+    return Clocks.date(packed >> 9, packed >> 5 & 15, packed & 31).toString();
   }
 
   static String time(byte[] bytes, int at, int fraction) {
@@ -24,7 +25,7 @@ final class Times {
     long length = Math.abs(signed);
     int whole = (int) (length >> bits);
     StringBuilder text = new StringBuilder(signed < 0 ? "-" : "");
-    return clock(
+    return Clocks.clock(
             text,
             whole >> 12,
             whole >> 6 & 63,
@@ -39,8 +40,8 @@ final class Times {
     int rest = (int) packed;
     return packed == 0
         ? null
-        : clock(
-                date(months / 13, months % 13, rest >> 17 & 31).append(' '),
+        : Clocks.clock(
+                Clocks.date(months / 13, months % 13, rest >> 17 & 31).append(' '),
                 rest >> 12 & 31,
                 rest >> 6 & 63,
                 rest & 63,
@@ -51,10 +52,11 @@ final class Times {
   static @Nullable String timestamp(byte[] bytes, int at, int fraction) {
     long seconds = Bytes.big(bytes, at, 4);
     LocalDateTime utc = LocalDateTime.ofEpochSecond(seconds, 0, ZoneOffset.UTC);
-    StringBuilder day = date(utc.getYear(), utc.getMonthValue(), utc.getDayOfMonth()).append(' ');
+    StringBuilder day =
+        Clocks.date(utc.getYear(), utc.getMonthValue(), utc.getDayOfMonth()).append(' ');
     return seconds == 0
         ? null
-        : clock(
+        : Clocks.clock(
                 day,
                 utc.getHour(),
                 utc.getMinute(),
@@ -65,26 +67,5 @@ final class Times {
 
   private static int micros(byte[] bytes, int at, int fraction) {
     return (int) Bytes.big(bytes, at, fraction) * MICROS_PER_UNIT[fraction];
-  }
-
-  private static StringBuilder date(int year, int month, int day) {
-    return pad(pad(pad(new StringBuilder(32), year, 4).append('-'), month, 2).append('-'), day, 2);
-  }
-
-  private static StringBuilder clock(
-      StringBuilder text, int hour, int minute, int second, int micros) {
-    pad(pad(pad(text, hour, 2).append(':'), minute, 2).append(':'), second, 2);
-    if (micros != 0) {
-      pad(text.append('.'), micros, 6);
-      while (text.charAt(text.length() - 1) == '0') {
-        text.setLength(text.length() - 1);
-      }
-    }
-    return text;
-  }
-
-  private static StringBuilder pad(StringBuilder text, int number, int width) {
-    String digits = Integer.toString(number);
-    return text.append("000000", 0, Math.max(0, width - digits.length())).append(digits);
   }
 }

@@ -57,13 +57,14 @@ final class PostgresCatalog implements Catalog {
   private final String digest;
 
   /** {@code parts} are the relations that hold the table's rows. */
-  private record Mapped(Relation relation, List<Relation> parts) {}
+  record Mapped(Relation relation, List<Relation> parts) {}
 
-  PostgresCatalog(Sql sql, String name, Set<String> wanted, @Nullable String role) {
+  PostgresCatalog(
+      Sql sql, String name, String publicationName, Set<String> wanted, @Nullable String role) {
     this.sql = sql;
     this.names = Pg.tableNames(sql);
     this.types = new Types(sql);
-    this.publication = Publication.read(sql, name);
+    this.publication = Publication.read(sql, publicationName);
     this.server = new ServerRequirements(sql, name, role);
     Map<String, TableNames.Entry<Long>> found = new HashMap<>();
     wanted.forEach(
@@ -126,6 +127,26 @@ final class PostgresCatalog implements Catalog {
         Stream.of(parent),
         children.getOrDefault(parent.oid(), List.of()).stream()
             .flatMap(child -> family(child, children)));
+  }
+
+  List<TableNames.Entry<Long>> names() {
+    return names.entries();
+  }
+
+  Types types() {
+    return types;
+  }
+
+  Publication publication() {
+    return publication;
+  }
+
+  String role() {
+    return server.role();
+  }
+
+  Map<Table, Mapped> mapped() {
+    return mapped;
   }
 
   private Mapped mapped(Table table) {
@@ -191,6 +212,26 @@ final class PostgresCatalog implements Catalog {
   @Override
   public List<Requirement> requirements() {
     return Stream.concat(server.ofServer().stream(), requirements.ofPublication().stream())
+        .toList();
+  }
+
+  /**
+   * What a connector's reader needs, which does not read the log itself. The options of a
+   * publication that is not {@code ours} decide others' topics too, so only its owner changes them.
+   */
+  List<Requirement> requirementsOfConnector(boolean ours) {
+    return Stream.concat(
+            server.ofLog().stream(),
+            requirements.ofPublication().stream()
+                .map(
+                    unmet ->
+                        ours || !publication.exists()
+                            ? unmet
+                            : new Requirement(
+                                unmet.effect(),
+                                unmet.message()
+                                    + "; if its other readers allow, run "
+                                    + unmet.statements().get(0))))
         .toList();
   }
 

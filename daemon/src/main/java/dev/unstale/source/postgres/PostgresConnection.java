@@ -8,6 +8,7 @@ import dev.unstale.source.DatabaseConnection;
 import dev.unstale.source.Identity;
 import dev.unstale.source.LookupConnection;
 import dev.unstale.source.SourceException;
+import dev.unstale.source.Upstream;
 import dev.unstale.source.Witness;
 import dev.unstale.source.jdbc.JdbcLookups;
 import dev.unstale.source.jdbc.Sql;
@@ -76,7 +77,7 @@ final class PostgresConnection implements DatabaseConnection {
 
   @Override
   public Catalog catalog(Set<String> tables, @Nullable String role) {
-    return Pg.inOneSnapshot(sql, () -> new PostgresCatalog(sql, name, tables, role));
+    return Pg.inOneSnapshot(sql, () -> new PostgresCatalog(sql, name, name, tables, role));
   }
 
   @Override
@@ -120,6 +121,11 @@ final class PostgresConnection implements DatabaseConnection {
         // Untyped, so that the server reads the text as whatever the query compares it with.
         (statement, index, text, type) -> statement.setObject(index, text, java.sql.Types.OTHER),
         (row, index, type) -> row.getString(index));
+  }
+
+  @Override
+  public Upstream upstream(@Nullable String publication) {
+    return new PostgresUpstream(this, server, sql, name, publication);
   }
 
   @Override

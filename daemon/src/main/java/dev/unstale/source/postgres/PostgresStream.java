@@ -26,6 +26,8 @@ import org.jspecify.annotations.Nullable;
  * instead, and moves the slot with SQL.
  */
 final class PostgresStream implements ChangeStream {
+  static final String CLOCK = "SELECT (extract(epoch FROM clock_timestamp()) * 1e6)::bigint";
+
   private static final Duration START_TIMEOUT = Duration.ofSeconds(30);
   private static final long UNREPORTED_BYTES = 64 << 20;
 
@@ -136,7 +138,7 @@ final class PostgresStream implements ChangeStream {
 
   @Override
   public long beat() {
-    skew.measure(sql, "SELECT (extract(epoch FROM clock_timestamp()) * 1e6)::bigint");
+    skew.measure(sql, CLOCK);
     Slot.State state =
         slot.state()
             .filter(Slot.State::active)

@@ -1,5 +1,6 @@
 package dev.unstale.source.postgres;
 
+import dev.unstale.source.Received;
 import dev.unstale.source.SourceException;
 import dev.unstale.source.Transaction;
 import dev.unstale.source.Witness;
@@ -11,7 +12,7 @@ import java.util.regex.Pattern;
 /** Asks the primary which transactions its snapshot shows, or a replica how far it has replayed. */
 final class PostgresWitness implements Witness {
   /** The id of a stand-in for commits that the primary is known to show. */
-  static final long NO_ID = -1;
+  static final long NO_ID = Received.NO_ID;
 
   private final Sql sql;
   private final boolean replica;

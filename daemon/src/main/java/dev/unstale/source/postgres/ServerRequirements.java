@@ -23,7 +23,12 @@ final class ServerRequirements {
     this.role = role == null ? sql.text("SELECT current_user") : role;
   }
 
-  List<Requirement> ofServer() {
+  String role() {
+    return role;
+  }
+
+  /** What any reader of the log needs. */
+  List<Requirement> ofLog() {
     List<Requirement> unmet = new ArrayList<>();
     String level = setting("wal_level");
     if (!level.equals("logical")) {
@@ -40,6 +45,11 @@ final class ServerRequirements {
               Effect.NO_STREAM,
               "the database's encoding is SQL_ASCII, which says nothing of its text; convert it to UTF8"));
     }
+    return unmet;
+  }
+
+  List<Requirement> ofServer() {
+    List<Requirement> unmet = ofLog();
     int otherSlots =
         sql.one(
             "SELECT count(*) FROM pg_replication_slots WHERE slot_name <> ?",

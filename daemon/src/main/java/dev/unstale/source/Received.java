@@ -1,0 +1,25 @@
+package dev.unstale.source;
+
+/**
+ * Stands in for the position of a relayed change, whose record does not say where it committed.
+ *
+ * @param partition where its transaction's first record was read, with {@code offset}
+ */
+public record Received(long nanoTime, String partition, long offset) implements Position {
+  /** The id of a transaction that its server cannot be asked about. */
+  public static final long NO_ID = -1;
+
+  /** A stand-in for everything received so far. */
+  public static Transaction now() {
+    return new Transaction(NO_ID, new Received(System.nanoTime(), "", 0), 0, false);
+  }
+
+  public static boolean before(Transaction transaction, long nanoTime) {
+    return ((Received) transaction.position()).nanoTime - nanoTime < 0;
+  }
+
+  @Override
+  public String text() {
+    return partition + "@" + offset;
+  }
+}

@@ -1,0 +1,117 @@
+package dev.unstale.source.kafka;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.unstale.mapping.Row;
+import java.util.BitSet;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A row inside a record. Its values stay bytes until a rule asks for one. */
+final class JsonRow implements Row {
+  private static final Object NULL = new Object();
+  private static final Object ABSENT = new Object();
+
+  private final byte[] bytes;
+
+  /** Two numbers a column: where its value starts and where it ends. */
+  private final int[] spans;
+
+  private final @Nullable Field[] fields;
+
+  /** The columns that were logged, or null if all were. */
+  private final @Nullable BitSet logged;
+
+  private final @Nullable Doubts doubts;
+  private final boolean comparable;
+
+  /** Each column's text or one of the marks above, once it has been decoded. */
+  private @Nullable Object @Nullable [] values;
+
+  private JsonRow(
+      byte[] bytes,
+      int[] spans,
+      @Nullable Field[] fields,
+      @Nullable BitSet logged,
+      @Nullable Doubts doubts,
+      boolean comparable) {
+    this.bytes = bytes;
+    this.spans = spans;
+    this.fields = fields;
+    this.logged = logged;
+    this.doubts = doubts;
+    this.comparable = comparable;
+  }
+
+  /** Null if the record has no such row. */
+  static @Nullable JsonRow of(
+      byte[] bytes, Spans spans, Shape shape, @Nullable BitSet logged, @Nullable Doubts doubts) {
+    return spans.size() == 0
+        ? null
+        : new JsonRow(bytes, spans.toArray(), shape.fields, logged, doubts, true);
+  }
+
+  /** This row with every column absent but the flagged ones. */
+  JsonRow only(BitSet columns) {
+    return new JsonRow(bytes, spans, fields, columns, doubts, comparable);
+  }
+
+  /** This row, but not known to be the same as another in any column. */
+  JsonRow unlikeAny() {
+    return new JsonRow(bytes, spans, fields, logged, doubts, false);
+  }
+
+  @Override
+  public boolean has(int column) {
+    return value(column) != ABSENT;
+  }
+
+  @Override
+  public @Nullable String text(int column) {
+    if (!(value(column) instanceof String text)) {
+      return null;
+    }
+    return isReadOtherwise(column, text) ? requireNonNull(fields[column]).otherReading(text) : text;
+  }
+
+  @Override
+  public boolean sameAs(Row other, int column) {
+    return comparable
+        && Row.super.sameAs(other, column)
+        // Of two values that are written alike, only one may have been the other reading.
+        && !(value(column) instanceof String text && isReadOtherwise(column, text));
+  }
+
+  private boolean isReadOtherwise(int column, String text) {
+    if (doubts == null) {
+      return false;
+    }
+    Field field = requireNonNull(fields[column]);
+    return (field.otherReading(text) != null || (doubts.ofDefaults && field.mayStandForNull(text)))
+        && doubts.takesSecond(column, text);
+  }
+
+  private Object value(int column) {
+    if (values == null) {
+      values = new Object[fields.length];
+    }
+    Object value = values[column];
+    if (value == null) {
+      value = decode(column);
+      values[column] = value;
+    }
+    return value;
+  }
+
+  private Object decode(int column) {
+    Field field = fields[column];
+    if (field == null || (logged != null && !logged.get(column))) {
+      return ABSENT;
+    }
+    int from = spans[2 * column];
+    if (bytes[from] == 'n') {
+      return field.isNullable() ? NULL : ABSENT;
+    }
+    return Objects.requireNonNullElse(field.text(bytes, from, spans[2 * column + 1]), ABSENT);
+  }
+}
