@@ -1,6 +1,7 @@
 package dev.unstale.bench;
 
 import dev.unstale.bench.faults.FaultsCommand;
+import dev.unstale.bench.kafka.KafkaCommand;
 import dev.unstale.bench.race.RaceCommand;
 import dev.unstale.bench.speed.BulkCommand;
 import dev.unstale.bench.speed.MappingsCommand;
@@ -30,6 +31,7 @@ import picocli.CommandLine.ScopeType;
       BulkCommand.class,
       PurgeCommand.class,
       TakeoverCommand.class,
+      KafkaCommand.class,
       FaultsCommand.class,
       RaceCommand.class
     })

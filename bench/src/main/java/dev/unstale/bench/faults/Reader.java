@@ -1,11 +1,11 @@
 package dev.unstale.bench.faults;
 
 import dev.unstale.bench.Rule;
+import dev.unstale.bench.SlowFill;
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisException;
 import io.lettuce.core.RedisURI;
-import io.lettuce.core.ScriptOutputType;
 import io.lettuce.core.SetArgs;
 import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.api.sync.RedisCommands;
@@ -24,22 +24,6 @@ import java.util.function.BooleanSupplier;
  * a stall. It takes no lease and compares no version. Returns how many values it stored.
  */
 final class Reader implements Callable<Long> {
-  private static final int LONGEST_STALL_MILLIS = 600;
-
-  /**
-   * Plain readers are protected only for stalls below repeat_after, which is 1 s. A SET can also
-   * stall in a paused server's socket, so only the server can enforce the bound.
-   */
-  private static final int DEADLINE_MILLIS = 900;
-
-  private static final String SET_IN_TIME =
-      """
-      local now = redis.call('TIME')
-      if now[1] * 1000 + now[2] / 1000 > tonumber(ARGV[2]) then return 0 end
-      redis.call('SET', KEYS[1], ARGV[1], 'PX', ARGV[3])
-      return 1
-      """;
-
   private final Site site;
   private final RedisClient client;
   private final Plan plan;
@@ -49,7 +33,7 @@ final class Reader implements Callable<Long> {
   private long stored;
 
   private record Fill(
-      String key, String value, Duration lifetime, long dueMillis, long deadlineMillis) {}
+      String key, String value, Duration lifetime, long dueMillis, long readAtMillis) {}
 
   private interface Query {
     Map<Integer, String> run() throws SQLException;
@@ -125,17 +109,13 @@ final class Reader implements Callable<Long> {
     if (value == null) {
       long now = System.currentTimeMillis();
       value = query.run().getOrDefault(id, Shop.NOT_FOUND);
-      int stall = random.nextInt(3) == 0 ? 0 : random.nextInt(LONGEST_STALL_MILLIS);
-      stalled.add(new Fill(key, value, lifetime, now + stall, now + DEADLINE_MILLIS));
+      int stall = random.nextInt(3) == 0 ? 0 : random.nextInt(SlowFill.LONGEST_STALL_MILLIS);
+      stalled.add(new Fill(key, value, lifetime, now + stall, now));
     }
     return value;
   }
 
   private void store(RedisCommands<String, String> cache, Fill fill) {
-    String[] arguments = {
-      fill.value, String.valueOf(fill.deadlineMillis), String.valueOf(fill.lifetime.toMillis())
-    };
-    stored +=
-        cache.<Long>eval(SET_IN_TIME, ScriptOutputType.INTEGER, new String[] {fill.key}, arguments);
+    stored += SlowFill.store(cache, fill.key, fill.value, fill.readAtMillis, fill.lifetime);
   }
 }
