@@ -18,6 +18,12 @@ import org.jspecify.annotations.Nullable;
 public final class CacheAddress {
   static final Duration TIMEOUT = Duration.ofSeconds(5);
 
+  /**
+   * Short, because the database hangs up while the main thread waits for one sentinel after
+   * another.
+   */
+  static final Duration SENTINEL_TIMEOUT = Duration.ofSeconds(1);
+
   private static final String MALFORMED =
       "the URL is malformed; check its host and port, and percent-encode its password";
   private static final Pattern URL =
@@ -57,13 +63,31 @@ public final class CacheAddress {
     }
     boolean sentinel = parts.group(2) != null;
     String scheme = "redis" + parts.group(1) + (sentinel ? "-sentinel://" : "://");
-    String user = Objects.toString(parts.group(3), "");
+    // Lettuce would take a part of a password that holds one of these for the host.
+    String user =
+        Objects.toString(parts.group(3), "")
+            .replace("#", "%23")
+            .replace("?", "%3F")
+            .replace("/", "%2F")
+            .replaceAll("@(?!$)", "%40");
     String rest = Objects.toString(parts.group(5), "") + Objects.toString(parts.group(6), "");
     List<RedisURI> seeds = new ArrayList<>();
     for (String host : sentinel ? new String[] {parts.group(4)} : parts.group(4).split(",", -1)) {
-      seeds.add(seed(scheme + user + host + rest, user, password, sentinel));
+      // Lettuce misreads a name with an underscore, as Compose gives them, if a port follows.
+      String name = sentinel ? "" : host.replaceFirst(":\\d+$", "");
+      RedisURI seed =
+          seed(
+              scheme + user + (sentinel ? host : "host" + host.substring(name.length())) + rest,
+              user,
+              password,
+              sentinel);
+      if (!sentinel) {
+        seed.setHost(name);
+      }
+      seeds.add(seed);
     }
     RedisURI first = seeds.get(0);
+
     if (!first.isSsl() && (tls.authority() != null || tls.certificate() != null)) {
       throw new IllegalArgumentException("certificates are given but TLS is off; use rediss://");
     }
@@ -87,6 +111,7 @@ public final class CacheAddress {
           name.isEmpty() ? "default" : URLDecoder.decode(name, UTF_8), password.toCharArray());
     }
     uri.setTimeout(TIMEOUT);
+    uri.getSentinels().forEach(each -> each.setTimeout(SENTINEL_TIMEOUT));
     return uri;
   }
 

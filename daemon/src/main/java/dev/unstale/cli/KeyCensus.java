@@ -12,13 +12,17 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
 
-/** How many live keys match some patterns, from a walk of bounded length. It shows no key. */
+/** How many live keys match some patterns, from a walk of bounded length. It shows no whole key. */
 final class KeyCensus {
   static final KeyCensus NONE = new KeyCensus(Map.of(), false, 0);
 
   private static final int MAX_PAGES = 1000;
   private static final int TTL_SAMPLE = 100;
+  private static final int PREFIX_PAGES = 10;
+  private static final int LONGEST_PREFIX = 64;
 
   private final Map<String, Tally> tallies;
   private final boolean whole;
@@ -56,6 +60,26 @@ final class KeyCensus {
       }
     }
     return new KeyCensus(tallies, !scan.hasNext(), scan.progress());
+  }
+
+  /** The text that most often stands before a match, among the first keys of the cache. */
+  static Optional<String> missingPrefix(CacheConnection cache, List<Sweep.Target> targets) {
+    PatternIndex index =
+        new PatternIndex(
+            targets.stream().filter(target -> !target.key().prefix().isEmpty()).toList());
+    Map<String, Integer> counts = new HashMap<>();
+    KeyScan scan = cache.scan("");
+    for (int page = 0; page < PREFIX_PAGES && scan.hasNext(); page++) {
+      for (String key : scan.next()) {
+        IntStream.range(1, Math.min(key.length(), LONGEST_PREFIX))
+            .filter(
+                at ->
+                    !Character.isLetterOrDigit(key.charAt(at - 1))
+                        && !index.matching(key.substring(at)).isEmpty())
+            .forEach(at -> counts.merge(key.substring(0, at), 1, Integer::sum));
+      }
+    }
+    return counts.entrySet().stream().max(Map.Entry.comparingByValue()).map(Map.Entry::getKey);
   }
 
   /** What a sweep does, a line for each part. */

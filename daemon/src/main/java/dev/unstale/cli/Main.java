@@ -87,12 +87,19 @@ public final class Main {
               .setExpandAtFiles(false)
               .setParameterExceptionHandler(Main::misused)
               .setExecutionExceptionHandler(Main::failed)
-              .execute(arguments);
+              .execute(
+                  arguments.length > 0 && arguments[0].equals("help")
+                      ? asHelp(arguments)
+                      : arguments);
       out.flush();
       return code;
     } finally {
       exitCode.complete(code);
     }
+  }
+
+  private static String[] asHelp(String[] arguments) {
+    return Stream.concat(Stream.of(arguments).skip(1), Stream.of("--help")).toArray(String[]::new);
   }
 
   Map<String, String> environment() {
@@ -117,6 +124,10 @@ public final class Main {
 
   private static int misused(CommandLine.ParameterException mistake, String[] arguments) {
     CommandLine line = mistake.getCommandLine();
+    if (arguments.length == 0) {
+      line.usage(line.getErr());
+      return CommandLine.ExitCode.USAGE;
+    }
     // The message quotes the arguments, and a URL among them may hold a password.
     line.getErr()
         .println(

@@ -84,6 +84,7 @@ final class RunCommand extends Verb {
               cache.address().toString());
       try (HttpEndpoints ignored = new HttpEndpoints(http, token, about, daemon, registry)) {
         daemon.run();
+        LoggerFactory.getLogger(RunCommand.class).info("stopped");
       } catch (IOException e) {
         throw new Refusal(
             "cannot listen on "

@@ -2,6 +2,7 @@ package dev.unstale.cli;
 
 import dev.unstale.mapping.Place;
 import dev.unstale.mapping.Problem;
+import dev.unstale.mapping.Spelling;
 import dev.unstale.mapping.yaml.Fields;
 import dev.unstale.mapping.yaml.Node;
 import dev.unstale.mapping.yaml.Yaml;
@@ -9,7 +10,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.OptionSpec;
@@ -97,6 +101,24 @@ final class SettingValues {
 
   private static List<Value> values(Stream<?> texts, String origin) {
     return texts.map(text -> new Value(text.toString(), origin, null)).toList();
+  }
+
+  /**
+   * Only near misses count: Kubernetes sets UNSTALE_PORT and the like for a service of that name.
+   */
+  static List<String> misspelt(Set<String> variables) {
+    List<String> known = Stream.of(Setting.values()).map(Setting::key).toList();
+    List<String> warnings = new ArrayList<>();
+    for (String variable : new TreeSet<>(variables)) {
+      String key =
+          variable.replaceFirst("^UNSTALE_", "").toLowerCase(Locale.ROOT).replace('_', '-');
+      if (variable.startsWith("UNSTALE_")
+          && !known.contains(key)
+          && !Spelling.suggest(key, known).isEmpty()) {
+        warnings.add("warning: " + variable + " is not a setting" + Spelling.suggest(key, known));
+      }
+    }
+    return warnings;
   }
 
   /** What is wrong with the file. */

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Settings {
   private static final Pattern NAME = Pattern.compile("[a-z0-9_]{1,63}");
-  private static final Pattern HTTP = Pattern.compile("(.+):(\\d{1,5})");
+  private static final Pattern HTTP = Pattern.compile("([^/]+):(\\d{1,5})");
   private static final Pattern BOOLEAN = Pattern.compile("(?i)(true|1)|false|0");
   private static final Pattern TOKEN = Pattern.compile("\\p{Graph}{16,}");
   private static final Pattern LOG_FORMAT = Pattern.compile("(?i)(json)|text");
@@ -99,7 +99,7 @@ final class Settings {
                     new Problem(
                         value.place(),
                         value.origin() + ": it goes with a kafka:// database only; remove it")));
-    return required(Setting.DATABASE, text -> database(text, ", mariadb:// or kafka://"));
+    return required(Setting.DATABASE, text -> database(url(text), ", mariadb:// or kafka://"));
   }
 
   private Optional<Database> kafka() {
@@ -114,7 +114,7 @@ final class Settings {
               null,
               "--catalog is missing; Debezium's records do not say which old values are true, so give the URL of the database that the connector reads"));
     }
-    return optional(Setting.CATALOG, this::database)
+    return optional(Setting.CATALOG, text -> database(url(text)))
         .flatMap(
             catalog ->
                 optional(
@@ -125,17 +125,24 @@ final class Settings {
 
   List<Database> replicas() {
     return values.of(Setting.REPLICA).stream()
-        .flatMap(value -> parse(value, this::database).stream())
+        .flatMap(
+            value ->
+                parse(value, text -> url(text).byHost().stream().map(this::database).toList())
+                    .stream())
+        .flatMap(List::stream)
         .toList();
   }
 
-  private Database database(String text) {
-    return database(text, " or mariadb://");
+  private Database database(DatabaseUrl url) {
+    return database(url, " or mariadb://");
   }
 
-  private Database database(String text, String lastSchemes) {
+  private DatabaseUrl url(String text) {
+    return DatabaseUrl.parse(text, password(Setting.DATABASE_PASSWORD_FILE));
+  }
+
+  private Database database(DatabaseUrl url, String lastSchemes) {
     String name = name();
-    DatabaseUrl url = DatabaseUrl.parse(text, password(Setting.DATABASE_PASSWORD_FILE));
     return switch (url.scheme()) {
       case "postgresql", "postgres" -> new PostgresDatabase(url, name);
       case "mysql", "mariadb" -> new MySqlDatabase(url, name);

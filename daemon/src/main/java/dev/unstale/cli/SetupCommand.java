@@ -1,5 +1,6 @@
 package dev.unstale.cli;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.unstale.cache.Cache;
 import dev.unstale.cache.CacheAddress;
 import dev.unstale.cache.CacheConnection;
@@ -66,6 +67,8 @@ final class SetupCommand extends Verb {
                       unmet.statements().isEmpty() && unmet.effect() != Requirement.Effect.ADVICE)
               .map(unmet -> new Problem(null, unmet.message()))
               .toList());
+      // This fails if the name is taken, which should come before any statement.
+      boolean firstRun = !connection.log().state().exists();
       Set<String> done = new HashSet<>();
       for (Requirement unmet : plan.requirements()) {
         List<String> statements = unmet.statements().stream().filter(done::add).toList();
@@ -91,7 +94,7 @@ final class SetupCommand extends Verb {
             "Then run a Debezium connector like this one; `unstale setup --connector` prints it alone.");
         comment(out, json(connection.connector()));
       }
-      if (!connection.log().state().exists()) {
+      if (firstRun) {
         previewSweep(plan, cache, settings.name(), out);
       }
     }
@@ -107,7 +110,7 @@ final class SetupCommand extends Verb {
   }
 
   private static String json(Map<String, String> settings) {
-    return new com.fasterxml.jackson.databind.ObjectMapper().valueToTree(settings).toPrettyString();
+    return new ObjectMapper().valueToTree(settings).toPrettyString();
   }
 
   private static void execute(DatabaseConnection connection, String statement) {
@@ -116,7 +119,7 @@ final class SetupCommand extends Verb {
     } catch (SourceException e) {
       throw new SourceException(
           e.getMessage()
-              + "\nThe statements before the last have been run. Once that is mended, run setup again.");
+              + "\nSetup stopped at the last statement shown. Mend that and run it again; an administrator can run it with --role for the daemon's user.");
     }
   }
 

@@ -31,7 +31,12 @@ final class StatusCommand extends AskingVerb<Status> {
   @Override
   void print(Status status, PrintWriter out) {
     Rates minute = status.lastMinute();
-    out.println(status.ready() ? "ready: the cache is fresh" : "not ready: " + status.reason());
+    out.println(
+        !status.ready()
+            ? "not ready: " + status.reason()
+            : status.warnings().isEmpty()
+                ? "ready: the cache is fresh"
+                : "ready, but needs attention");
     status.warnings().forEach(warning -> out.println("warning: " + warning));
     out.println();
     Columns.print(
@@ -50,7 +55,7 @@ final class StatusCommand extends AskingVerb<Status> {
             List.of("freshness", time(status.freshnessSeconds())),
             List.of(
                 "last minute",
-                "lag p50 %s, p99 %s; %,.0f changes/s; cache hits %s"
+                "lag p50 %s, p99 %s; %,.0f changes/s; all clients' cache hits %s"
                     .formatted(
                         time(minute.lagP50Seconds()),
                         time(minute.lagP99Seconds()),

@@ -27,7 +27,11 @@ final class TextFiles {
                 + (Mappings.MAX_FILE_BYTES >> 20)
                 + " MB; split it into a folder of files");
       }
-      return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+      return UTF_8
+          .newDecoder()
+          .decode(ByteBuffer.wrap(bytes))
+          .toString()
+          .replaceFirst("^\\uFEFF", "");
     } catch (CharacterCodingException e) {
       throw new IllegalArgumentException(file + " is not UTF-8 text; save it as UTF-8", e);
     } catch (IOException e) {

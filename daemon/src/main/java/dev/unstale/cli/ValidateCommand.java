@@ -80,6 +80,10 @@ final class ValidateCommand extends Verb {
     try {
       check.run();
     } catch (SourceException | CacheException | Refusal e) {
+      // An outage alone is a failure, and no reason to mend anything.
+      if (problems.isEmpty() && e instanceof CacheException cache && !cache.misconfigured()) {
+        throw e;
+      }
       problems.add(new Problem(null, subject + e.getMessage()));
     }
   }
@@ -99,6 +103,23 @@ final class ValidateCommand extends Verb {
                           Stream.concat(templates(rule).stream(), rule.sweep().targets().stream()))
                   .toList());
       rules.forEach(rule -> describe(rule, census, out));
+      List<Sweep.Target> unmatched =
+          rules.stream()
+              .map(ValidateCommand::templates)
+              .filter(targets -> targets.stream().allMatch(census::matchesNothing))
+              .flatMap(List::stream)
+              .toList();
+      if (!unmatched.isEmpty()) {
+        out.println(
+            KeyCensus.missingPrefix(connection, unmatched)
+                .map(
+                    prefix ->
+                        "live keys would match with \""
+                            + prefix
+                            + "\" before them; if the application adds that, give it as the prefix")
+                .orElse(
+                    "some rules match no live key; if the application has filled the cache, check their prefix and templates"));
+      }
       connection.probe(
           rules.stream()
               .flatMap(rule -> templates(rule).stream())
@@ -118,10 +139,7 @@ final class ValidateCommand extends Verb {
     List<Sweep.Target> templates = templates(rule);
     out.println(rule.spec().place() + ": rule " + rule.name());
     templates.forEach(target -> out.println("  " + census.describe(target)));
-    if (!templates.isEmpty() && templates.stream().allMatch(census::matchesNothing)) {
-      out.println(
-          "  if the application has filled the cache, check this rule's prefix and templates");
-    }
+
     rule.advice().forEach(advice -> out.println("  " + advice));
     Sweep sweep = rule.sweep();
     List<String> swept = census.describe(sweep);

@@ -17,6 +17,7 @@ abstract class Verb implements Callable<Integer> {
 
   @Override
   public final Integer call() {
+    SettingValues.misspelt(main.environment().keySet()).forEach(err()::println);
     return run(
         new Settings(new SettingValues(spec.commandLine().getParseResult(), main.environment())),
         spec.commandLine().getOut());

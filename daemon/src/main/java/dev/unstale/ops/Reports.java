@@ -49,7 +49,7 @@ final class Reports implements AutoCloseable {
                         rule.name(),
                         rule.spec().table(),
                         rule.spec().place().toString(),
-                        state(rule, owed),
+                        state(rule, health, owed),
                         now.count("unstale.rule.commands", rule.name()),
                         now.count("unstale.keys.removed", rule.name()),
                         now.count("unstale.sweeps", rule.name()),
@@ -104,7 +104,7 @@ final class Reports implements AutoCloseable {
                 rule.spec().table(),
                 rule.spec().place().toString(),
                 actions.stream().map(Reports::word).toList(),
-                state(rule, owed),
+                state(rule, health, owed),
                 now.find("unstale.last.sweep.timestamp.seconds", rule.name())
                     .map(seconds -> Instant.ofEpochMilli(Math.round(seconds * 1e3)).toString())
                     .orElse(null)));
@@ -132,9 +132,12 @@ final class Reports implements AutoCloseable {
         origin.position().place());
   }
 
-  private static String state(PlannedRule rule, Set<String> owed) {
+  private static String state(PlannedRule rule, Health health, Set<String> owed) {
     if (!rule.problems().isEmpty()) {
       return "degraded";
+    }
+    if (health.role() != Role.ACTIVE) {
+      return "not running";
     }
     return owed.contains(rule.id()) ? "sweep owed" : "exact";
   }

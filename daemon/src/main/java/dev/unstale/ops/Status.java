@@ -29,7 +29,7 @@ public record Status(
   /**
    * One rule, and its counts since the daemon started.
    *
-   * @param state "exact", "sweep owed" or "degraded"
+   * @param state "exact", "sweep owed", "degraded" or "not running"
    * @param auditFreshRatio null until an audit has come to a verdict
    */
   public record RuleStatus(

@@ -43,7 +43,7 @@ public final class History {
 
   History(Clock clock) {
     this.clock = clock;
-    this.start = clock.instant();
+    this.start = Instant.ofEpochMilli(clock.millis());
   }
 
   /** Each command goes with the origin at its index. */

@@ -121,10 +121,11 @@ final class Sweeper implements Threads.Job {
       SweepScan.Result outcome = scan.run(rules);
       finish(rules, start, outcome.again().isPresent());
       LOG.info(
-          "swept {} in {} ms and removed {} keys{}",
+          "swept {} in {} ms and removed {} {}{}",
           list(rules.stream().map(PlannedRule::name).toList()),
           TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start),
           outcome.removed(),
+          outcome.removed() == 1 ? "key" : "keys",
           outcome.again().map(why -> "; it is owed again, because " + why).orElse(""));
     }
   }

@@ -32,6 +32,16 @@ public record Requirement(Effect effect, String message, List<String> statements
   public String toString() {
     return statements.isEmpty()
         ? message
-        : message + "; run `unstale setup --apply`, or: " + String.join("; ", statements) + ";";
+        : message
+            + "; run `unstale setup --apply"
+            + (isAboutUser() ? " --role USER` as an administrator" : "`")
+            + ", or: "
+            + String.join("; ", statements)
+            + ";";
+  }
+
+  private boolean isAboutUser() {
+    return statements.stream()
+        .anyMatch(sql -> sql.startsWith("GRANT ") || sql.startsWith("ALTER ROLE "));
   }
 }

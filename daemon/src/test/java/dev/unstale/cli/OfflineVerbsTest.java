@@ -8,6 +8,7 @@ import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -37,6 +38,25 @@ class OfflineVerbsTest {
     var writer = new PrintWriter(text, true);
     int code = new Main(Map.of("UNSTALE_MAPPINGS", file.toString())).run(writer, writer, arguments);
     return text.toString().replace(file.toString(), "m.yaml") + "exit " + code;
+  }
+
+  @Test
+  void helpIsWhereANewUserLooksForIt() throws IOException {
+    assertThat(run("")).startsWith("Usage: unstale").endsWith("exit 2");
+    assertThat(run("", "help", "why")).startsWith("Usage: unstale why").endsWith("exit 0");
+  }
+
+  @Test
+  void aMisspeltVariableIsPointedOutButThoseOfKubernetesAreNot() {
+    assertThat(
+            SettingValues.misspelt(
+                Set.of(
+                    "UNSTALE_CAHCE",
+                    "UNSTALE_CACHE",
+                    "UNSTALE_PORT",
+                    "UNSTALE_SERVICE_HOST",
+                    "CAHCE")))
+        .containsExactly("warning: UNSTALE_CAHCE is not a setting; did you mean \"cache\"?");
   }
 
   @Test

@@ -109,7 +109,7 @@ class DiagnosisIT {
   @Test
   void whyNeedsTheTokenThroughAProxyAndSlowClientsHoldNothingUp(@TempDir Path folder)
       throws IOException {
-    Path token = Files.writeString(folder.resolve("token"), "0123456789abcdef\r\n");
+    Path token = Files.writeString(folder.resolve("token"), "\uFEFF0123456789abcdef\r\n");
     Daemon daemon =
         rig.start(
             Rig.PRODUCTS, MAPPINGS, "--http-token-file", token.toString(), "--log-format", "json");

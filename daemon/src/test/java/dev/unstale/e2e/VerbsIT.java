@@ -116,7 +116,7 @@ class VerbsIT {
     assertThat(result.out())
         .contains(
             "(1 live key; no TTL on 1 of 1 checked)",
-            "check this rule's prefix and templates",
+            "check their prefix and templates",
             "ok: 3 rules on 3 tables");
   }
 
@@ -129,6 +129,44 @@ class VerbsIT {
 
     assertThat(result.exitCode()).isZero();
     assertThat(result.out()).contains("  {id} is fixed text; write ${id} for the row's value\n");
+  }
+
+  @Test
+  void validateNamesAPrefixThatTheRulesLackAndTellsAnOutageFromAMistake() {
+    rig.sql(Rig.PRODUCTS);
+    Daemon daemon = rig.daemon(Rig.PRODUCT_RULE).setup();
+    rig.fill(":1:product:7", ":1:product:8");
+    assertThat(daemon.verb("validate").out())
+        .contains("live keys would match with \":1:\" before them");
+
+    rig.cache.kill();
+    assertThat(daemon.verb("validate"))
+        .isEqualTo(
+            new Daemon.Result(
+                1,
+                "",
+                "the cache is unreachable: Connection refused (127.0.0.1:"
+                    + rig.cache.port()
+                    + "/0)\n"));
+  }
+
+  @Test
+  void teardownByAUserWhoCannotFinishItDropsNothing() {
+    Daemon daemon =
+        rig.start(
+            Rig.PRODUCTS + "CREATE ROLE " + rig.name + " LOGIN REPLICATION PASSWORD 'p'",
+            Rig.PRODUCT_RULE);
+    rig.stop(daemon);
+
+    Daemon.Result result =
+        rig.daemonAt(
+                rig.database.url().replace("postgres@", rig.name + ":p@"),
+                rig.cache.url(),
+                Rig.PRODUCT_RULE)
+            .verb("teardown");
+
+    assertThat(result.err()).endsWith("run teardown as the user that ran setup\n");
+    assertThat(rig.slot("active")).isEqualTo("false");
   }
 
   @Test

@@ -34,8 +34,15 @@ public record DatabaseUrl(
     List<Host> hosts,
     String database,
     Map<String, String> parameters) {
+
+  /**
+   * A password and a parameter may both hold an @, so the hosts follow the first after which they
+   * can.
+   */
   private static final Pattern URL =
-      Pattern.compile("(\\w+)://(?:([^:@/]*)(?::(.*))?@)?([^/?@]+)(?:/([^?@]*))?(?:\\?(.*))?");
+      Pattern.compile(
+          "(\\w+)://(?:([^:@/]*)(?::(.*?))?@)??((?:(?:[\\w.-]++|\\[[^]]*+])(?::\\d++)?,?)++)(?:/([^?@]*))?(?:\\?(.*))?");
+
   private static final Pattern HOST =
       Pattern.compile("([\\w.-]+|\\[[\\p{XDigit}:.]+])(?::([1-9]\\d{0,4}))?");
 
@@ -117,6 +124,13 @@ public record DatabaseUrl(
       properties.setProperty("password", password);
     }
     return properties;
+  }
+
+  /** A URL for each of its hosts. */
+  public List<DatabaseUrl> byHost() {
+    return hosts.stream()
+        .map(host -> new DatabaseUrl(scheme, user, password, List.of(host), database, parameters))
+        .toList();
   }
 
   /** The first connection that a host grants. */

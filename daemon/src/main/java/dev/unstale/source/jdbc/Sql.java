@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Properties;
 import java.util.Set;
+import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -132,6 +133,17 @@ public final class Sql implements AutoCloseable {
         });
   }
 
+  /** For the failure of a stream, which may as well come from the daemon's own work on its rows. */
+  public static RuntimeException translateUnlessOurs(Throwable failure) {
+    Throwable cause =
+        failure instanceof CompletionException && failure.getCause() != null
+            ? failure.getCause()
+            : failure;
+    return sqlErrorIn(cause) == null && cause instanceof RuntimeException own
+        ? own
+        : translate(cause);
+  }
+
   public static SourceException translate(Throwable failure) {
     SQLException error = sqlErrorIn(failure);
     if (error == null) {
@@ -147,11 +159,20 @@ public final class Sql implements AutoCloseable {
             || (state.equals("08004") && error.getErrorCode() != TOO_MANY_CONNECTIONS)
             || Set.of(1044, 1049).contains(error.getErrorCode());
     boolean tls =
-        Stream.of("PKIX", "hostname", "support SSL", "ssl not enabled", "certificate")
+        Stream.of(
+                "PKIX",
+                "hostname",
+                "support SSL",
+                "ssl not enabled",
+                "certificate",
+                "Invalid sslmode")
             .anyMatch(message::contains);
     if (denied || tls) {
-      return new SourceException(
-          "the database refuses the connection: " + message + "; check its URL", true);
+      String mend =
+          message.contains("password")
+              ? "; check the password in its URL, or in --database-password-file"
+              : "; check its URL";
+      return new SourceException("the database refuses the connection: " + message + mend, true);
     }
     return new SourceException(
         (state.startsWith("08") ? "the database is unreachable: " : "the database says: ")
