@@ -4,6 +4,7 @@ import dev.unstale.source.Seat;
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.MaintNotificationsConfig;
 import io.lettuce.core.RedisClient;
+import io.lettuce.core.RedisConnectionException;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.SocketOptions;
 import io.lettuce.core.api.StatefulRedisConnection;
@@ -13,6 +14,9 @@ import io.lettuce.core.cluster.RedisClusterClient;
 import io.lettuce.core.codec.ByteArrayCodec;
 import io.lettuce.core.protocol.ProtocolVersion;
 import io.lettuce.core.resource.ClientResources;
+import io.lettuce.core.resource.NettyCustomizer;
+import io.netty.channel.Channel;
+import io.netty.handler.flush.FlushConsolidationHandler;
 import io.netty.resolver.DefaultAddressResolverGroup;
 import java.time.Duration;
 import java.util.Iterator;
@@ -27,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Cache implements AutoCloseable {
   private static final int OLDEST_VERSION = 7;
+  private static final int COMMANDS_PER_WRITE = 256;
 
   private final CacheAddress address;
   private final OwnKeys ownKeys;
@@ -41,6 +46,16 @@ public final class Cache implements AutoCloseable {
     this.resources =
         ClientResources.builder()
             .addressResolverGroup(DefaultAddressResolverGroup.INSTANCE)
+            .nettyCustomizer(
+                new NettyCustomizer() {
+                  // Lettuce would make a system call for each command of a batch.
+                  @Override
+                  public void afterChannelInitialized(Channel channel) {
+                    channel
+                        .pipeline()
+                        .addFirst(new FlushConsolidationHandler(COMMANDS_PER_WRITE, true));
+                  }
+                })
             .build();
     this.client = RedisClient.create(resources);
     client.setOptions(
@@ -58,7 +73,18 @@ public final class Cache implements AutoCloseable {
   }
 
   public CacheConnection connect() {
-    return CacheException.guarded(() -> new CacheConnection(topology(), ownKeys, Seat.ALONE));
+    try {
+      return CacheException.guarded(() -> new CacheConnection(topology(), ownKeys, Seat.ALONE));
+    } catch (CacheException e) {
+      throw e.misconfigured()
+          ? e
+          : new CacheException(
+              e.getMessage()
+                  + " ("
+                  + address
+                  + (address.seeds().get(0).isSsl() ? ", with TLS)" : ")"),
+              false);
+    }
   }
 
   private Topology topology() {
@@ -69,7 +95,7 @@ public final class Cache implements AutoCloseable {
     while (true) {
       try {
         return topologyBehind(seeds.next());
-      } catch (io.lettuce.core.RedisConnectionException e) {
+      } catch (RedisConnectionException e) {
         if (!seeds.hasNext()) {
           throw e;
         }

@@ -9,16 +9,21 @@ import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.cluster.api.async.RedisClusterAsyncCommands;
 import io.lettuce.core.sentinel.api.StatefulRedisSentinelConnection;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** One primary, named directly or by sentinels. */
 final class SingleTopology implements Topology {
   private static final int KEYS_PER_COMMAND = 1024;
 
+  /** Lets the main thread get on with its other work between waits for silent sentinels. */
+  private static final long SENTINEL_REST = TimeUnit.SECONDS.toNanos(2);
+
   private final RedisClient client;
   private final RedisURI uri;
   private final StatefulRedisConnection<byte[], byte[]> connection;
   private @Nullable StatefulRedisSentinelConnection<String, String> sentinel;
+  private long askAgainAt = System.nanoTime();
 
   SingleTopology(
       RedisClient client, RedisURI uri, StatefulRedisConnection<byte[], byte[]> connection) {
@@ -50,10 +55,14 @@ final class SingleTopology implements Topology {
 
   /** Empty while no sentinel knows: that is no reason to stop invalidating. */
   private synchronized String electedRunId() {
+    if (System.nanoTime() < askAgainAt) {
+      return "";
+    }
     try {
       if (sentinel == null || !sentinel.isOpen()) {
         closeSentinel();
         sentinel = client.connectSentinel(uri);
+        sentinel.setTimeout(CacheAddress.SENTINEL_TIMEOUT);
       }
       return requireNonNull(sentinel)
           .sync()
@@ -61,6 +70,7 @@ final class SingleTopology implements Topology {
           .getOrDefault("runid", "");
     } catch (RedisException e) {
       closeSentinel();
+      askAgainAt = System.nanoTime() + SENTINEL_REST;
       return "";
     }
   }

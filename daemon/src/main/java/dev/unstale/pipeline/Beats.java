@@ -12,7 +12,7 @@ import java.util.concurrent.atomic.AtomicReference;
  */
 final class Beats {
   private final ChangeStream stream;
-  private final Batcher batcher;
+  private final Pipeline pipeline;
   private final Metrics metrics;
   private final Deque<Sent> unheard = new ArrayDeque<>();
   private final AtomicReference<Sent> through = new AtomicReference<>(new Sent(0, 0));
@@ -20,9 +20,9 @@ final class Beats {
   /** {@code at} is by {@link System#nanoTime}, and before the heartbeat was written. */
   record Sent(long number, long at) {}
 
-  Beats(ChangeStream stream, Batcher batcher, Metrics metrics) {
+  Beats(ChangeStream stream, Pipeline pipeline, Metrics metrics) {
     this.stream = stream;
-    this.batcher = batcher;
+    this.pipeline = pipeline;
     this.metrics = metrics;
   }
 
@@ -43,8 +43,10 @@ final class Beats {
       last = unheard.remove();
     }
     if (last != null) {
-      Sent heard = last;
-      batcher
+      // It vouches for no commit whose lookup is still to run.
+      Sent heard = new Sent(last.number(), Math.min(last.at(), pipeline.passes.lookedUpBefore()));
+      pipeline
+          .batcher
           .sendNow()
           .thenRun(
               () ->

@@ -75,17 +75,20 @@ final class CatalogWatch {
     }
   }
 
+  synchronized void checkIfDue(Batcher batcher) {
+    if (System.nanoTime() >= nextCheck) {
+      check(batcher);
+    }
+  }
+
   synchronized void check(Batcher batcher) {
     long start = System.nanoTime();
-    if (start >= nextCheck) {
-      boolean outdated = plan.catalog().isOutdated();
-      nextCheck =
-          start
-              + REST_FACTOR
-                  * Math.min(System.nanoTime() - start, TimeUnit.MILLISECONDS.toNanos(200));
-      if (outdated || (!reported.isEmpty() && start - plannedAt > RETRY_DEGRADED)) {
-        replan(batcher);
-      }
+    boolean outdated = plan.catalog().isOutdated();
+    nextCheck =
+        start
+            + REST_FACTOR * Math.min(System.nanoTime() - start, TimeUnit.MILLISECONDS.toNanos(200));
+    if (outdated || (!reported.isEmpty() && start - plannedAt > RETRY_DEGRADED)) {
+      replan(batcher);
     }
   }
 

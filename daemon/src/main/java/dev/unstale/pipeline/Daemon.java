@@ -281,7 +281,7 @@ public final class Daemon {
   private void boundRetainedLog(ChangeLog log) {
     ChangeLog.State state = log.state();
     metrics.set(Metrics.Level.RETAINED, (double) state.retainedBytes());
-    if (!state.inUse() && state.retainedBytes() > setup.limits().retainedBytes()) {
+    if (!state.inUse() && state.backlogBytes() > setup.limits().retainedBytes()) {
       log.letGo();
       LOG.warn(
           "let go of {} MB of log, which is over --max-retained-log; every rule is owed a sweep",

@@ -8,7 +8,9 @@ import dev.unstale.mapping.Command;
 import dev.unstale.source.Position;
 import dev.unstale.source.Transaction;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.Collection;
+import java.util.Deque;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
@@ -35,6 +37,7 @@ final class Passes implements Threads.Job, Visibility.Listener {
   private static final Duration SWEEP_TWICE_BEYOND = Duration.ofSeconds(2);
 
   private final Queue<Runnable> posted = new ConcurrentLinkedQueue<>();
+  private final Deque<Pending> lookingUp = new ArrayDeque<>();
   private final AtomicInteger numbers = new AtomicInteger();
   private final Budget budget = new Budget(MEMORY_BYTES);
   private final Ledger ledger = new Ledger(budget);
@@ -53,6 +56,7 @@ final class Passes implements Threads.Job, Visibility.Listener {
   private volatile boolean raiseCounters;
   private volatile boolean idle = true;
   private volatile boolean raising;
+  private volatile long lookedUpBefore = Long.MAX_VALUE;
   private volatile long finishedBefore = System.nanoTime();
 
   Passes(
@@ -149,6 +153,8 @@ final class Passes implements Threads.Job, Visibility.Listener {
     for (Lookups.Requests requests : batch.lookups) {
       batch.debts++;
       batch.errands++;
+      batch.lookupsLeft++;
+      lookingUp.add(batch);
       lookups.run(
           requests,
           batch.transactions,
@@ -169,6 +175,7 @@ final class Passes implements Threads.Job, Visibility.Listener {
               post(
                   () -> {
                     batch.errands--;
+                    batch.lookupsLeft--;
                     ledger.pay(batch);
                   });
             }
@@ -207,6 +214,10 @@ final class Passes implements Threads.Job, Visibility.Listener {
       repeats.sendDue();
       ledger.advance();
       overflow.check();
+      while (!lookingUp.isEmpty() && lookingUp.element().lookupsLeft == 0) {
+        lookingUp.remove();
+      }
+      lookedUpBefore = lookingUp.isEmpty() ? Long.MAX_VALUE : lookingUp.element().sentAt;
       Pending oldest = ledger.oldest();
       idle = oldest == null;
       finishedBefore = oldest == null ? start : oldest.sentAt;
@@ -242,6 +253,11 @@ final class Passes implements Threads.Job, Visibility.Listener {
   /** The same for the batches that were submitted before a moment, by {@link System#nanoTime}. */
   boolean hasFinishedAllBefore(long moment) {
     return finishedBefore > moment;
+  }
+
+  /** No batch from before this moment still waits for a lookup to name its keys. */
+  long lookedUpBefore() {
+    return lookedUpBefore;
   }
 
   boolean isIdle() {

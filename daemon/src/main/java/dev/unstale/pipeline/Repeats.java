@@ -20,9 +20,10 @@ import java.util.function.Consumer;
 /**
  * Sends a batch's commands again, once readers can no longer be holding the old rows.
  *
- * <p>A counter needs one more bump after the change is visible: a reader takes the generation
- * before the row. Everything else waits {@code repeat_after} longer, for readers that were about to
- * store the old row. A pass that would be due before the first one was sent is left out.
+ * <p>The last pass comes {@code repeat_after} after the change is visible, for readers that were
+ * about to store the old row. A counter is also bumped as soon as it is visible, which is enough
+ * for a reader that takes the generation before its snapshot. A pass that would be due before the
+ * first one was sent is left out.
  */
 final class Repeats {
   private static final int MAX_COMMANDS = 2048;
@@ -72,9 +73,10 @@ final class Repeats {
       Kind kind = command.action().kind();
       long due =
           batch.visibleAt
-              + (kind == Kind.INCR
-                  ? 0
-                  : kind == Kind.PURGE ? purgeWait : command.action().repeatAfter().toNanos());
+              + (kind == Kind.PURGE ? purgeWait : command.action().repeatAfter().toNanos());
+      if (kind == Kind.INCR && due > batch.visibleAt && batch.visibleAt > batch.sentAt) {
+        byDue.computeIfAbsent(batch.visibleAt, at -> new ArrayList<>()).add(command);
+      }
       if (due > batch.sentAt || kind == Kind.PURGE) {
         byDue.computeIfAbsent(due, at -> new ArrayList<>()).add(command);
       }

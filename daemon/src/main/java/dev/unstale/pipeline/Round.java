@@ -18,10 +18,15 @@ final class Round {
   /** Takes the next step, if it can be taken. Returns whether the round is over. */
   boolean advance(long heard, Pipeline pipeline) {
     if (barrier == null && heard >= beat) {
+      // DDL can change rows without a trace in the log.
+      pipeline.watch.check(pipeline.batcher);
       var unused = pipeline.batcher.sendNow();
       barrier = pipeline.passes.barrier();
     }
-    if (barrier != null && barrier.isDone() && pipeline.sweeper.owed().isEmpty()) {
+    if (barrier != null
+        && barrier.isDone()
+        && pipeline.sweeper.owed().isEmpty()
+        && pipeline.watch.plan().blindRules().isEmpty()) {
       waiters.forEach(waiter -> waiter.complete(null));
     }
     boolean over = waiters.stream().allMatch(CompletableFuture::isDone);

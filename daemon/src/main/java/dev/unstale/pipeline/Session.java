@@ -60,7 +60,7 @@ final class Session {
     this.waiters = waiters;
     this.limits = limits;
     this.metrics = metrics;
-    this.beats = new Beats(stream, pipeline.batcher, metrics);
+    this.beats = new Beats(stream, pipeline, metrics);
   }
 
   /** Returns once {@code stop} has completed, and throws whatever else ends the session. */
@@ -119,7 +119,7 @@ final class Session {
           Metrics.Level.CONNECTOR_LAG,
           stream.relayedAgo(pipeline.clock.nowMicros()).toMillis() / 1000.0);
     }
-    pipeline.watch.check(pipeline.batcher);
+    pipeline.watch.checkIfDue(pipeline.batcher);
     metrics.cache.update(admission.cache().stats());
     ChangeLog log = admission.database().log();
     List<PlannedRule> blind =
@@ -127,14 +127,14 @@ final class Session {
     if (!blind.isEmpty() && admission.seat().isFirst()) {
       pipeline.batcher.sweep(Map.of("its table's changes are not all published", blind), log.now());
     }
-    long retained = log.state().retainedBytes();
-    metrics.set(Metrics.Level.RETAINED, (double) retained);
-    if (retained > limits.retainedBytes()) {
+    ChangeLog.State state = log.state();
+    metrics.set(Metrics.Level.RETAINED, (double) state.retainedBytes());
+    boolean overLimit = state.backlogBytes() > limits.retainedBytes();
+    if (overLimit) {
       pipeline.passes.giveUpWaiting();
     }
     // A sweep that is cut short starts again from the beginning.
-    if (stream.needsReopening()
-        && (!pipeline.sweeper.isRunning() || retained > limits.retainedBytes())) {
+    if (stream.needsReopening() && (!pipeline.sweeper.isRunning() || overLimit)) {
       throw new SourceException("reconnecting, which lets the database discard its log");
     }
   }
@@ -155,7 +155,10 @@ final class Session {
     Duration left =
         through == null ? Duration.ZERO : FRESH_FOR.minusNanos(System.nanoTime() - through.at());
     Health health = health(left);
-    if (through != null && health.ready() && through.number() > markedBeat) {
+    if (through != null
+        && health.ready()
+        && through.number() > markedBeat
+        && pipeline.watch.plan().blindRules().isEmpty()) {
       markFresh(left);
       markedBeat = through.number();
     }

@@ -12,9 +12,15 @@ public interface ChangeLog {
    *
    * @param exists whether the database keeps its log for this name, as it does after a first run
    * @param inUse whether a daemon is streaming it
-   * @param retainedBytes how much log is kept because it has not been confirmed
+   * @param retainedBytes how much log is kept for this name
+   * @param backlogBytes how much of that is kept because it has not been confirmed
    */
-  record State(boolean exists, boolean inUse, long retainedBytes) {}
+  record State(boolean exists, boolean inUse, long retainedBytes, long backlogBytes) {
+    /** Of a log that keeps nothing for its readers. */
+    public State(boolean exists, boolean inUse) {
+      this(exists, inUse, 0, 0);
+    }
+  }
 
   State state();
 

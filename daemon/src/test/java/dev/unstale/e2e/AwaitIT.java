@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.unstale.testkit.Daemon;
 import dev.unstale.testkit.SqlDatabase;
 import dev.unstale.testkit.Valkey;
+import dev.unstale.testkit.Wait;
 import java.net.URLEncoder;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -60,11 +61,19 @@ class AwaitIT {
   }
 
   @Test
-  void itWaitsForAReplicaAndInvalidatesAgain() {
+  void itWaitsForEachReplicaOfAListAndInvalidatesAgain() {
     try (Rig rig = Rig.withOwnServer()) {
       rig.sql(Rig.PRODUCTS);
       SqlDatabase replica = rig.own(rig.database.replica());
-      Daemon daemon = rig.daemon(RULE, "--replica", replica.url()).setup().start("--assume-fresh");
+      Daemon daemon =
+          rig.daemon(
+                  RULE,
+                  "--replica",
+                  replica
+                      .url()
+                      .replace("@", "@127.0.0.1:" + rig.own(rig.database.replica()).port() + ","))
+              .setup()
+              .start("--assume-fresh");
       Engine.POSTGRESQL.pauseReplay(replica);
       rig.fill("product:7");
       rig.sql("UPDATE products SET version = 2 WHERE id = 7");
@@ -78,6 +87,44 @@ class AwaitIT {
       assertThat(await(daemon, position, "8s").status()).isEqualTo(200);
       assertThat(rig.present("product:7")).isEmpty();
     }
+  }
+
+  @Test
+  void itVouchesForNothingThatTheLogDoesNotShow() {
+    try (Rig rig = new Rig()) {
+      Daemon daemon = rig.start(Rig.PRODUCTS, Rig.PRODUCT_RULE);
+      rig.fill("product:7");
+      rig.sql("ALTER TABLE products ALTER version TYPE int USING version * 2");
+      assertThat(await(daemon, Engine.endOfLog(rig.database), "20s").status()).isEqualTo(200);
+      assertThat(rig.present("product:7")).isEmpty();
+
+      rig.sql("ALTER PUBLICATION " + rig.name + " DROP TABLE products");
+      assertThat(await(daemon, Engine.endOfLog(rig.database), "3s").status()).isEqualTo(504);
+      awaitNoMark(rig);
+    }
+  }
+
+  @Test
+  void theMarkLapsesWhileLookupsAreBehind() {
+    try (Rig rig = new Rig()) {
+      rig.start(
+          Rig.PRODUCTS,
+          "tables: {products: {lookup: 'SELECT CAST(:id AS int) AS n', unlink: 'n:${n}'}}",
+          "--lookup-rate",
+          "10",
+          "--assume-fresh");
+      rig.fill("n:200");
+      rig.sql("INSERT INTO products SELECT n, 1, 1 FROM generate_series(10, 200) n");
+      awaitNoMark(rig);
+      assertThat(rig.present("n:200")).hasSize(1);
+    }
+  }
+
+  private static void awaitNoMark(Rig rig) {
+    Wait.until(
+        Rig.PATIENCE,
+        () -> rig.present("unstale:" + rig.name + ":fresh").isEmpty(),
+        () -> "the mark is still renewed");
   }
 
   private static Daemon.Reply await(Daemon daemon, String position, String timeout) {

@@ -59,7 +59,7 @@ class BinlogServersIT {
   }
 
   @Test
-  void aRotationOrARestartNeedsNoSweepButAPurgeOrAResetDoes() {
+  void aRotationOrARestartNeedsNoSweepButAnUnsyncedCrashAPurgeOrAResetDoes() {
     try (Rig rig = new Rig(engine.start(), Valkey.start())) {
       Daemon daemon = rig.start(Rig.PRODUCTS, Rig.PRODUCT_RULE);
       rig.fill("product:7", "product:8");
@@ -68,6 +68,13 @@ class BinlogServersIT {
       rig.sql("UPDATE products SET version = 2 WHERE id = 7");
       rig.settle(daemon);
       assertThat(rig.present("product:7", "product:8")).containsExactly("product:8");
+
+      rig.database.crash();
+      rig.database.restart();
+      rig.awaitGone("product:8");
+      Rig.awaitLogged(daemon, "the server crashed with sync_binlog other than 1");
+      rig.settle(daemon);
+      rig.fill("product:8");
 
       rig.stop(daemon);
       rig.sql("FLUSH BINARY LOGS");
@@ -90,6 +97,22 @@ class BinlogServersIT {
       rig.sql("CREATE TABLE other AS SELECT n FROM " + Rig.series(1, 50_000));
       daemon.start();
       assertThat(rig.present("product:8")).isEmpty();
+    }
+  }
+
+  @Test
+  void aReplicaThatCouldBeWrittenToIsNotTakenForThePrimary() {
+    try (Rig rig = new Rig(engine.start(), Valkey.start())) {
+      rig.sql(Rig.PRODUCTS);
+      SqlDatabase replica = rig.own(rig.database.replica());
+      replica.sql("SET GLOBAL read_only = OFF");
+      String both = rig.database.url().replace("@", "@127.0.0.1:" + replica.port() + ",");
+      rig.daemonAt(both, rig.cache.url(), Rig.PRODUCT_RULE).setup().start();
+      rig.fill("product:7");
+
+      rig.sql("UPDATE products SET version = 2 WHERE id = 7");
+
+      rig.awaitGone("product:7");
     }
   }
 

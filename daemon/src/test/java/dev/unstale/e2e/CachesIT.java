@@ -94,6 +94,22 @@ class CachesIT {
   }
 
   @Test
+  void aSentinelThatHangsIsPassedOver() {
+    try (Rig rig = new Rig(Engine.MARIADB)) {
+      ValkeySentinel sentinel = rig.own(ValkeySentinel.start());
+      rig.cache.pause();
+      rig.sql(Rig.PRODUCTS);
+      String url = sentinel.url().replace("://", "://127.0.0.1:" + rig.cache.port() + ",");
+      rig.daemonAt(rig.database.url(), url, Rig.PRODUCT_RULE).setup().start();
+      sentinel.primary().redis().set("product:7", "cached");
+
+      rig.sql("UPDATE products SET version = 2 WHERE id = 7");
+
+      Wait.until(() -> sentinel.primary().redis().exists("product:7") == 0, "not unlinked");
+    }
+  }
+
+  @Test
   void aSentinelFailoverThatLosesAcknowledgedCommandsIsMended() {
     try (Rig rig = new Rig()) {
       ValkeySentinel sentinel = rig.own(ValkeySentinel.start());

@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.unstale.testkit.Daemon;
 import dev.unstale.testkit.Postgres;
 import dev.unstale.testkit.Proxy;
+import dev.unstale.testkit.Valkey;
 import dev.unstale.testkit.Wait;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -65,6 +68,40 @@ class DatabaseHealthIT {
           Rig.PATIENCE, () -> rig.isPast(rig.slot("confirmed_flush_lsn"), before), daemon::log);
       rig.settle(daemon);
       assertThat(rig.present("product:7", "product:8")).containsExactly("product:8");
+    }
+  }
+
+  @Test
+  void theRetainedLogIncludesWhatAnOpenTransactionHoldsBack() throws SQLException {
+    try (Rig rig = new Rig();
+        Connection open = rig.database.connect()) {
+      Daemon daemon = rig.start(Rig.PRODUCTS, Rig.PRODUCT_RULE);
+      open.setAutoCommit(false);
+      open.createStatement().execute("CREATE TABLE other AS SELECT generate_series(1, 100000)");
+      rig.settle(daemon);
+      String now = Engine.endOfLog(rig.database);
+      Wait.until(Rig.PATIENCE, () -> rig.isPast(rig.slot("confirmed_flush_lsn"), now), daemon::log);
+      rig.settle(daemon);
+
+      assertThat(daemon.metric("unstale_retained_log_bytes")).isGreaterThan(4e6);
+    }
+  }
+
+  @Test
+  void aChangeThatTheServerCannotSendIsTradedForASweep() {
+    Postgres server = (Postgres) Engine.POSTGRESQL.shared();
+    try (Rig rig =
+        new Rig(
+            server.newDatabase("ENCODING 'WIN1252' LOCALE 'C' TEMPLATE template0"),
+            Valkey.start())) {
+      Daemon daemon =
+          rig.start(Rig.PRODUCTS + "ALTER TABLE products ADD note text", Rig.PRODUCT_RULE);
+      rig.fill("product:7");
+
+      rig.sql("UPDATE products SET note = E'\\x81' WHERE id = 7");
+
+      rig.awaitGone("product:7");
+      daemon.awaitReady();
     }
   }
 

@@ -60,6 +60,20 @@ class RacesIT {
     }
   }
 
+  /** Such a reader can take the newest generation and still see the old row. */
+  @Test
+  void aCounterIsBumpedAgainForAReaderWhoseSnapshotIsOlderThanTheCommit() {
+    try (Rig rig = new Rig()) {
+      Daemon daemon =
+          rig.start(Rig.PRODUCTS, Rig.PRODUCT_RULE.replace("200ms", "5s"), "--assume-fresh");
+      rig.sql("UPDATE products SET version = 2 WHERE id = 7");
+      assertThat(
+              daemon.get("/await?timeout=20s&position=" + Engine.endOfLog(rig.database)).status())
+          .isEqualTo(200);
+      rig.awaitAbove("gen:1", rig.number("gen:1"));
+    }
+  }
+
   @ParameterizedTest
   @EnumSource(Engine.class)
   void aSlowReadersKeysAreRemovedAfterACrashEvenThoseOfATagSet(Engine engine) {

@@ -60,8 +60,13 @@ public final class Postgres implements SqlDatabase {
   /** A fresh database on this server. Closing it drops it and its slots, and leaves the server. */
   @Override
   public Postgres newDatabase() {
+    return newDatabase("");
+  }
+
+  /** Takes the options of CREATE DATABASE. */
+  public Postgres newDatabase(String options) {
     String name = "test_" + DATABASES.incrementAndGet();
-    sql("CREATE DATABASE " + name);
+    sql("CREATE DATABASE " + name + " " + options);
     return new Postgres(server, name, false);
   }
 

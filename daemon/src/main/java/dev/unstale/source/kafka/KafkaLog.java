@@ -36,7 +36,7 @@ final class KafkaLog implements ChangeLog {
   /** Kafka discards records by age or size, whoever reads them, and any number may read. */
   @Override
   public State state() {
-    return new State(boundCache().isPresent(), false, 0);
+    return new State(boundCache().isPresent(), false);
   }
 
   @Override

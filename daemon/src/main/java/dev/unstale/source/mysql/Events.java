@@ -20,6 +20,7 @@ import java.util.zip.CRC32;
  */
 final class Events implements MessageHandler {
   private static final int QUERY = 2;
+  private static final int STOP = 3;
   private static final int ROTATE = 4;
   private static final int FORMAT_DESCRIPTION = 15;
   private static final int XID = 16;
@@ -36,7 +37,7 @@ final class Events implements MessageHandler {
 
   /** Stops, the context of statements, notes on rows, and bookkeeping. None changes any data. */
   private static final Set<Integer> HARMLESS =
-      Set.of(3, 5, 9, 11, 13, 14, 17, 28, 29, 35, 36, 37, 160, 161, 163, 164);
+      Set.of(STOP, 5, 9, 11, 13, 14, 17, 28, 29, 35, 36, 37, 160, 161, 163, 164);
 
   private static final int IGNORABLE_FLAG = 0x80;
   private static final int STANDALONE_FLAG = 1;
@@ -44,6 +45,7 @@ final class Events implements MessageHandler {
   private static final int CHECKSUM = 4;
 
   private final BinlogPosition from;
+  private final boolean durable;
   private final Changes changes;
 
   private final CompletableFuture<Optional<BinlogPosition>> started = new CompletableFuture<>();
@@ -53,12 +55,16 @@ final class Events implements MessageHandler {
   private long fileCreatedAt;
   private long offset;
   private boolean checksums;
+  private boolean stopped;
+  private boolean afterCrash;
   private boolean inTransaction;
 
   /** Whether the transaction goes on until an event ends it, or is a single statement. */
   private boolean bracketed;
 
-  Events(BinlogPosition from, Changes changes) {
+  /** {@code durable} says that the server syncs its binlog before each commit. */
+  Events(BinlogPosition from, boolean durable, Changes changes) {
+    this.durable = durable;
     this.from = from;
     this.changes = changes;
 
@@ -98,12 +104,23 @@ final class Events implements MessageHandler {
     offset += end == 0 ? 0 : Integer.toUnsignedLong(end - (int) offset);
     event.position(BinlogReader.HEADER);
     if (type == ROTATE) {
+      String previous = file;
       rotate(event);
+      // A file that was closed in order ends in a stop, or in a rotation of its own.
+      afterCrash |= end == 0 && !stopped && !file.equals(previous);
     } else if (type == FORMAT_DESCRIPTION) {
       describe(event, start);
+      if (afterCrash && !durable) {
+        begin(type, event, start);
+        changes.gap(
+            "the server crashed with sync_binlog other than 1, so its binlog may lack commits");
+        end();
+      }
+      afterCrash = false;
     } else {
       dispatch(type, event.limit(event.limit() - (checksums ? CHECKSUM : 0)), start);
     }
+    stopped = type == STOP;
     if (!inTransaction) {
       readTo = fileOrder + offset;
     }

@@ -60,6 +60,16 @@ final class MySqlConnection implements DatabaseConnection {
     if (!Set.of("0", "OFF").contains(sql.text("SELECT @@global.read_only"))) {
       throw new SourceException(server + " is read-only; --database must reach the primary");
     }
+    // MariaDB's replicas and Galera nodes are writable, and log only their own writes, by default.
+    if (sql.list(
+                "SHOW GLOBAL STATUS WHERE Variable_name IN ('Slaves_running', 'wsrep_ready')",
+                row -> Set.of("0", "OFF").contains(row.getString(2)))
+            .contains(false)
+        && !sql.holds("SELECT @@global.log_slave_updates")) {
+      throw new SourceException(
+          server
+              + " applies changes that its binlog leaves out; reach the primary, or set log_slave_updates");
+    }
   }
 
   @Override

@@ -49,7 +49,7 @@ final class MySqlLog implements ChangeLog {
   /** The server purges its binlog by age, whoever reads it, so none is retained for us. */
   @Override
   public State state() {
-    return new State(row().isPresent(), sql.holds("SELECT IS_USED_LOCK(?) IS NOT NULL", lock), 0);
+    return new State(row().isPresent(), sql.holds("SELECT IS_USED_LOCK(?) IS NOT NULL", lock));
   }
 
   /** The bound cache or the empty text, if the name has a row. */
@@ -128,7 +128,11 @@ final class MySqlLog implements ChangeLog {
 
   private Optional<ChangeStream> stream(
       BinlogPosition from, ChangeListener listener, boolean writing) {
-    Events events = new Events(from, new Changes(listener, watch, heartbeat.name()));
+    Events events =
+        new Events(
+            from,
+            variables.get("sync_binlog").equals("1"),
+            new Changes(listener, watch, heartbeat.name()));
     return MySqlStream.open(
         server, sql, variables, events, writing ? heartbeat : null, () -> unreadable.set(true));
   }

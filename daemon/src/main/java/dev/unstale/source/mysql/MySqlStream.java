@@ -72,7 +72,7 @@ final class MySqlStream implements ChangeStream {
       CompletableFuture.anyOf(events.started(), reader.ended()).join();
     } catch (CompletionException e) {
       if (!BinlogReader.isUnreadable(e)) {
-        throw translate(e);
+        throw Sql.translateUnlessOurs(e);
       }
     }
     Optional<BinlogPosition> start = events.started().getNow(Optional.empty());
@@ -97,17 +97,9 @@ final class MySqlStream implements ChangeStream {
     part.whenComplete(
         (done, error) -> {
           if (error != null) {
-            failure.completeExceptionally(translate(error));
+            failure.completeExceptionally(Sql.translateUnlessOurs(error));
           }
         });
-  }
-
-  static RuntimeException translate(Throwable failure) {
-    Throwable cause =
-        failure instanceof CompletionException && failure.getCause() != null
-            ? failure.getCause()
-            : failure;
-    return cause instanceof RuntimeException own ? own : Sql.translate(cause);
   }
 
   @Override

@@ -72,7 +72,7 @@ final class MySqlUpstream implements Upstream {
       writer = new HeartbeatWriter(server, variables, heartbeat, () -> awaited - 1);
     }
     if (writer.failure().isDone()) {
-      throw MySqlStream.translate(writer.failure().handle((none, failure) -> failure).join());
+      throw Sql.translateUnlessOurs(writer.failure().handle((none, failure) -> failure).join());
     }
     skew.measure(sql, "SELECT " + Heartbeat.NOW);
     return skew.micros();

@@ -32,8 +32,14 @@ final class PostgresLog implements ChangeLog {
   @Override
   public State state() {
     return slot.state()
-        .map(state -> new State(true, state.active(), state.retainedBytes()))
-        .orElse(new State(false, false, 0));
+        .map(
+            state ->
+                new State(
+                    true,
+                    state.active(),
+                    state.bytesSince(state.kept()),
+                    state.bytesSince(state.confirmed())))
+        .orElse(new State(false, false));
   }
 
   @Override
@@ -134,6 +140,14 @@ final class PostgresLog implements ChangeLog {
     if (state.inUse()) {
       throw new SourceException(
           "a daemon is using the replication slot \"" + name + "\"; stop it first");
+    }
+    if (sql.holds(
+        "SELECT count(*) > 0 FROM pg_publication WHERE pubname = ? AND NOT pg_has_role(pubowner, 'USAGE')",
+        name)) {
+      throw new SourceException(
+          "only its owner may drop the publication \""
+              + name
+              + "\"; run teardown as the user that ran setup");
     }
     if (state.exists()) {
       slot.drop();

@@ -37,9 +37,11 @@ final class PostgresStream implements ChangeStream {
 
   /**
    * Errors that the slot would meet at the same place for ever: the publication did not exist when
-   * a change was made, or the WAL is gone.
+   * a change was made, the WAL is gone or damaged, or a value cannot be converted to UTF-8 or is
+   * too large to send.
    */
-  private static final Set<String> UNDECODABLE = Set.of("42704", "58P01");
+  private static final Set<String> UNDECODABLE =
+      Set.of("42704", "58P01", "XX001", "22P05", "22021", "54000", "XX000");
 
   private final Slot slot;
   private final Sql sql;
@@ -90,9 +92,7 @@ final class PostgresStream implements ChangeStream {
             .ended()
             .exceptionally(
                 error -> {
-                  throw Sql.sqlErrorIn(error) == null && error instanceof RuntimeException own
-                      ? own
-                      : Sql.translate(error);
+                  throw Sql.translateUnlessOurs(error);
                 });
   }
 
@@ -139,10 +139,7 @@ final class PostgresStream implements ChangeStream {
   @Override
   public long beat() {
     skew.measure(sql, CLOCK);
-    Slot.State state =
-        slot.state()
-            .filter(Slot.State::active)
-            .orElseThrow(() -> new SourceException("the database has closed the stream"));
+    Slot.State state = slot.state().filter(Slot.State::active).orElseThrow(this::whyClosed);
     if (countsAsStandby() != silent) {
       throw new SourceException("synchronous_standby_names has changed");
     }
@@ -150,6 +147,19 @@ final class PostgresStream implements ChangeStream {
     // This also gives the slot something to confirm while only other tables are written.
     sql.text("SELECT pg_logical_emit_message(true, ?, int8send(?))", heartbeatPrefix, ++beats);
     return beats;
+  }
+
+  /** The server's own error is on its way to the reader, and decides what becomes of the slot. */
+  private SourceException whyClosed() {
+    return failure
+        .handle(
+            (done, error) ->
+                error != null && error.getCause() instanceof SourceException known ? known : null)
+        .completeOnTimeout(null, 1, TimeUnit.SECONDS)
+        .thenApply(
+            known ->
+                known == null ? new SourceException("the database has closed the stream") : known)
+        .join();
   }
 
   @Override

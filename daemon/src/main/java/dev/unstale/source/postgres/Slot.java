@@ -14,10 +14,11 @@ record Slot(String name, Sql sql) {
   /**
    * @param ours whether it is a pgoutput slot of this database
    * @param lost whether the server has discarded WAL that it needs
+   * @param kept where its WAL starts, which an open transaction holds back whatever is confirmed
    */
-  record State(boolean ours, boolean active, boolean lost, Lsn confirmed, Lsn current) {
-    long retainedBytes() {
-      return lost ? 0 : Math.max(0, current.value() - confirmed.value());
+  record State(boolean ours, boolean active, boolean lost, Lsn kept, Lsn confirmed, Lsn current) {
+    long bytesSince(Lsn place) {
+      return lost ? 0 : Math.max(0, current.value() - place.value());
     }
   }
 
@@ -28,6 +29,7 @@ record Slot(String name, Sql sql) {
                 """
                 SELECT coalesce(database = current_database() AND plugin = 'pgoutput', false), active,
                        NOT active AND (wal_status IS NULL OR wal_status = 'lost'),
+                       coalesce(restart_lsn, pg_current_wal_lsn()),
                        coalesce(confirmed_flush_lsn, pg_current_wal_lsn()), pg_current_wal_lsn()
                 FROM pg_replication_slots WHERE slot_name = ?""",
                 row ->
@@ -36,7 +38,8 @@ record Slot(String name, Sql sql) {
                         row.getBoolean(2),
                         row.getBoolean(3),
                         Lsn.parse(row.getString(4)),
-                        Lsn.parse(row.getString(5))),
+                        Lsn.parse(row.getString(5)),
+                        Lsn.parse(row.getString(6))),
                 name)
             .stream()
             .findFirst();
@@ -50,20 +53,19 @@ record Slot(String name, Sql sql) {
     return state;
   }
 
-  /** Waits for the transactions that are open now. From 17 on, standbys can keep a copy of it. */
+  /**
+   * Waits for the transactions that are open now. It is no failover slot: a failover is swept
+   * anyway, and one left on the old primary would stop the synchronisation of all the others.
+   */
   void create() {
     sql.with(
         connection -> {
-          String failover =
-              connection.getMetaData().getDatabaseMajorVersion() >= 17 ? ", failover => true" : "";
           int usual = connection.getNetworkTimeout();
           connection.setNetworkTimeout(
               Runnable::run, (int) CREATION_TIMEOUT.plus(Server.SILENCE).toMillis());
           try (PreparedStatement create =
               connection.prepareStatement(
-                  "SET LOCAL lock_timeout = 0; SELECT pg_create_logical_replication_slot(?, 'pgoutput'"
-                      + failover
-                      + ")")) {
+                  "SET LOCAL lock_timeout = 0; SELECT pg_create_logical_replication_slot(?, 'pgoutput')")) {
             create.setQueryTimeout((int) CREATION_TIMEOUT.toSeconds());
             create.setString(1, name);
             create.execute();
