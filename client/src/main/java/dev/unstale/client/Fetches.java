@@ -74,20 +74,20 @@ final class Fetches {
   }
 
   private CompletableFuture<List<Reading>> byScripts(Trip trip, List<Key> keys) {
+    boolean tagged = valuesHaveTags || keys.stream().anyMatch(key -> !key.tags().isEmpty());
     List<CompletableFuture<List<Object>>> replies = new ArrayList<>();
     for (int from = 0; from < keys.size(); from += KEYS_PER_SCRIPT) {
       List<String> names = new ArrayList<>(List.of(epochKey));
-      List<Object> arguments = new ArrayList<>(List.of(horizonMillis));
+      List<Object> arguments = new ArrayList<>(List.of(horizonMillis, tagged ? 1 : 0));
       for (Key key : keys.subList(from, Math.min(keys.size(), from + KEYS_PER_SCRIPT))) {
         names.addAll(key.counters());
         names.addAll(key.tagSets());
-        arguments.add(key.counters().size());
-        arguments.add(key.tagSets().size());
+        arguments.add("g".repeat(key.counters().size()) + "s".repeat(key.tagSets().size()));
         arguments.addAll(key.pieces());
       }
       replies.add(Script.READ.run(trip, names, arguments.toArray()));
     }
-    return Trip.all(replies).thenApply(Reading::ofScripts);
+    return Trip.all(replies).thenApply(all -> Reading.ofScripts(all, tagged));
   }
 
   private CompletableFuture<List<Reading>> inSteps(Trip trip, List<Key> keys) {

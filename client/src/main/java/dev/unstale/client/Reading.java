@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
  */
 record Reading(@Nullable String name, @Nullable Entry entry, State state) {
   static final Reading UNNAMED = new Reading(null, null, State.VALID);
-  private static final List<State> BY_CODE = List.of(State.VALID, State.STAMPED, State.PURGED);
 
   /** What the entry's tags and tag sets say of it. */
   enum State {
@@ -50,16 +49,21 @@ record Reading(@Nullable String name, @Nullable Entry entry, State state) {
   }
 
   /** What {@code read.lua} has answered. */
-  static List<Reading> ofScripts(List<List<Object>> replies) {
+  static List<Reading> ofScripts(List<List<Object>> replies, boolean stampsChecked) {
     List<Reading> readings = new ArrayList<>();
     for (List<Object> reply : replies) {
-      for (int i = 0; i < reply.size(); i += 3) {
-        State state = BY_CODE.get(((Long) reply.get(i + 2)).intValue());
+      byte[] states = (byte[]) reply.get(2);
+      for (int i = 0; i < states.length; i++) {
+        String name = new String((byte[]) ((List<?>) reply.get(0)).get(i), UTF_8);
+        Entry entry = Entry.parse((byte[]) ((List<?>) reply.get(1)).get(i));
+        boolean checked = stampsChecked || entry == null || entry.tags().isEmpty();
         readings.add(
-            reply.get(i) instanceof byte[] name
-                ? new Reading(
-                    new String(name, UTF_8), Entry.parse((byte[]) reply.get(i + 1)), state)
-                : UNNAMED);
+            switch (states[i]) {
+              case 'C' -> UNNAMED;
+              case 'S' -> new Reading(name, entry, State.STAMPED);
+              case 'P' -> new Reading(name, entry, State.PURGED);
+              default -> new Reading(name, entry, checked ? State.VALID : State.UNCHECKED);
+            });
       }
     }
     return readings;

@@ -1,13 +1,15 @@
 #!lua flags=no-writes,no-cluster
 -- Reads entries with all that decides their freshness, on one server.
 -- KEYS: the epoch key, then for each entry its generation counters and its tag sets.
--- ARGV: the horizon in ms, then for each entry how many counters, how many sets, and the text around
--- the counters' values.
--- Returns three items for each: its key, or nil if a counter is missing; the entry or nil; and
--- 0 if it is valid, 1 if a stamp has invalidated it, or 2 if a tag set lacks it.
+-- ARGV: the horizon in ms; 1 to check stamps; then for each entry a 'g' for each of its counters and
+-- an 's' for each of its sets, in one word, and the text around the counters' values.
+-- Returns the keys, what they hold, and a letter for each: V valid, S invalidated by a stamp, P missing
+-- from a tag set, or C if a counter is missing, which leaves the key and the entry without meaning.
+local KEYS, ARGV, byte, G = KEYS, ARGV, string.byte, string.byte('g')
+
 local function isStamped(entry)
-  local began, count, at = entry:match('^u1 %u %x+ (%d+) %d+ %d+ ([1-9]%d*)[^\n]*\n()')
-  if not began then return false end
+  local began, count, at = entry:match('^u1 %u %x+ (%d+) %d+ %d+ (%d+)[^\n]*\n()')
+  if not began or count == '0' then return false end
   local stamps = { KEYS[1] }
   for i = 1, math.min(tonumber(count), 1000) do
     local stop = entry:find('\n', at, true)
@@ -21,24 +23,31 @@ local function isStamped(entry)
   return false
 end
 
-local found, generations, k, a = {}, {}, 1, 2
+local names, states, members, generations, n, k, a = {}, {}, {}, {}, 0, 1, 3
 while ARGV[a] do
-  local counters, sets, key = tonumber(ARGV[a]), tonumber(ARGV[a + 1]), ARGV[a + 2]
-  for i = 1, counters do
-    local counter = KEYS[k + i]
-    local generation = generations[counter] or redis.call('GET', counter)
-    generations[counter] = generation
-    key = key and generation and key .. generation .. ARGV[a + 2 + i]
+  local shape, name, state = ARGV[a], ARGV[a + 1], 'V'
+  n, a = n + 1, a + 2
+  for i = 1, #shape do
+    local key = KEYS[k + i]
+    if byte(shape, i) == G then
+      local generation = generations[key] or redis.call('GET', key)
+      generations[key] = generation
+      if generation then name = name .. generation .. ARGV[a] else state = 'C' end
+      a = a + 1
+    elseif state == 'V' then
+      members[#members + 1] = { n, key }
+    end
   end
-  local entry = key and redis.pcall('GET', key)
-  if type(entry) ~= 'string' then entry = false end
-  local state = entry and isStamped(entry) and 1 or 0
-  for i = 1, entry and sets or 0 do
-    local score = tonumber(redis.call('ZSCORE', KEYS[k + counters + i], key)) or 0
-    if score < (entry:match('^u1 %u %x+ (%d+)') or 0) + ARGV[1] then state = 2 end
-  end
-  local n = #found
-  found[n + 1], found[n + 2], found[n + 3] = key, entry, state
-  k, a = k + counters + sets, a + 3 + counters
+  names[n], states[n], k = name, state, k + #shape
 end
-return found
+
+local entries = redis.call('MGET', unpack(names))
+for i = 1, ARGV[2] == '1' and n or 0 do
+  if entries[i] and states[i] == 'V' and isStamped(entries[i]) then states[i] = 'S' end
+end
+for _, member in ipairs(members) do
+  local i, set = member[1], member[2]
+  local began = entries[i] and entries[i]:match('^u1 %u %x+ (%d+)')
+  if began and (tonumber(redis.call('ZSCORE', set, names[i])) or 0) < began + ARGV[1] then states[i] = 'P' end
+end
+return { names, entries, table.concat(states) }

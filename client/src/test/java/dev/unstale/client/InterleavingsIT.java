@@ -106,6 +106,21 @@ class InterleavingsIT {
 
   @ParameterizedTest
   @EnumSource(Topology.class)
+  void anEntrysTagsCountForAReaderThatNamesNone(Topology topology) {
+    try (Rig rig = new Rig(topology)) {
+      for (Key key : List.of(Key.of("plain"), Key.of("list:g").generation("gen"))) {
+        rig.family.get(key.tag("stamp"), () -> "old");
+        assertThat(rig.family.get(key, Rig::noLoad)).isEqualTo("old");
+
+        rig.stamp("stamp");
+
+        assertThat(rig.family.get(key, () -> "new")).isEqualTo("new");
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(Topology.class)
   void aTagThatOnlyTheValueTellsCountsFromTheStartOfTheLoad(Topology topology) {
     try (Rig rig = new Rig(topology)) {
       Family<String> lists = rig.family.withTagsOf(value -> List.of("stamp:7"));
