@@ -80,7 +80,9 @@ class ConnectionsIT {
                   && rig.count("reads", "result", "in_process_hit") > 0,
           "not kept");
 
-      assertThat(cache.redis().aclLog()).isEmpty();
+      // Lettuce does without giving its name, for which Redis 7.0 has no permission to grant.
+      assertThat(cache.redis().aclLog())
+          .allMatch(denial -> "client|setinfo".equals(denial.get("object")));
     }
   }
 
