@@ -12,6 +12,8 @@ import java.util.stream.Stream;
  * entries.
  */
 final class Seeds {
+  private static final long MILLISECOND = TimeUnit.MILLISECONDS.toNanos(1);
+
   private final Store store;
   private final long lifeMillis;
 
@@ -34,7 +36,9 @@ final class Seeds {
     long earliest = stamps(tags);
     if (earliest == 0) {
       // A stamp is rounded up, so a load that began in the same millisecond would count as stale.
-      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));
+      for (long end = System.nanoTime() + MILLISECOND; System.nanoTime() - end < 0; ) {
+        LockSupport.parkNanos(end - System.nanoTime());
+      }
       earliest = stamps(tags);
     }
     return earliest;

@@ -99,14 +99,25 @@ class InProcessIT {
   void anotherKeysLoadLeavesWhatSharesItsTag() {
     try (Rig rig = new Rig(Topology.STANDALONE, builder -> builder.inProcess(100))) {
       Key held = KEY.tag("stamp");
+      rig.family.get(held, () -> "old");
+      awaitReports(rig, "first");
       hold(rig, held);
-      hold(rig, Key.of("other").tag("stamp"));
+
+      rig.family.get(Key.of("other").tag("stamp"), () -> "value");
+      awaitReports(rig, "second");
       double hits = rig.count("reads", "result", "in_process_hit");
 
       rig.family.get(held, Rig::noLoad);
 
       assertThat(rig.count("reads", "result", "in_process_hit")).isEqualTo(hits + 1);
     }
+  }
+
+  /** Reports come in order, so once a witness's has come, so have all before it. */
+  private static void awaitReports(Rig rig, String witness) {
+    hold(rig, Key.of(witness));
+    rig.redis.unlink(witness);
+    Wait.until(() -> "new".equals(rig.family.get(Key.of(witness), () -> "new")), "no report");
   }
 
   private static void hold(Rig rig, Key key) {

@@ -61,7 +61,21 @@ class LoadsIT {
     vanished.fill().accept("late");
 
     assertThat(family.get(KEY, Rig::noLoad)).isEqualTo("successor");
+  }
+
+  @Test
+  void aLoadThatOutlastsItsLeaseIsReturnedAndCounted() throws InterruptedException {
+    Loader<String, InterruptedException> slow =
+        () -> {
+          Thread.sleep(5);
+          return "slow";
+        };
+
+    assertThat(rig.family(Rig.HOUR.withLease(Duration.ofMillis(1))).get(KEY, slow))
+        .isEqualTo("slow");
+
     assertThat(rig.count("refused.fills", "cause", "too_slow")).isOne();
+    assertThat(rig.family.get(KEY, () -> "next")).isEqualTo("next");
   }
 
   @Test
