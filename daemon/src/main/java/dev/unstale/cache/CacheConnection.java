@@ -1,7 +1,6 @@
 package dev.unstale.cache;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import dev.unstale.cache.Receipt.Outcome;
 import dev.unstale.mapping.Action;
@@ -50,7 +49,7 @@ public final class CacheConnection implements AutoCloseable {
     // The server counts what a command removes, so each rule gets a command of its own.
     Map<String, List<byte[]>> unlinks = new HashMap<>(4);
     Map<Group, List<Command>> groups = new LinkedHashMap<>();
-    List<Command> tags = new ArrayList<>();
+    Map<String, List<Command>> tags = new HashMap<>(0);
     List<Command> messages = new ArrayList<>();
     for (Command command : commands) {
       switch (command.action().kind()) {
@@ -64,7 +63,8 @@ public final class CacheConnection implements AutoCloseable {
                     new Group(command.action(), command.argument() != null),
                     group -> new ArrayList<>())
                 .add(command);
-        case PURGE -> tags.add(command);
+        case PURGE ->
+            tags.computeIfAbsent(command.action().rule(), rule -> new ArrayList<>()).add(command);
         case PUBLISH -> messages.add(command);
       }
     }
@@ -72,18 +72,22 @@ public final class CacheConnection implements AutoCloseable {
     unlinks.forEach((rule, keys) -> parts.add(tallied(writes.unlink(keys), rule, tally)));
     groups.values().forEach(group -> parts.add(writes.write(group, pass)));
     List<CompletableFuture<?>> firstAnswers = new ArrayList<>(parts);
-    for (Command tag : tags) {
-      Receipt purge = purges.purge(tag, pass);
-      firstAnswers.add(purge.acknowledged());
-      parts.add(tallied(purge.completed(), tag.action().rule(), tally));
-    }
+    tags.forEach(
+        (rule, sets) -> {
+          for (Receipt purge : purges.purge(sets, pass)) {
+            firstAnswers.add(purge.acknowledged());
+            parts.add(tallied(purge.completed(), rule, tally));
+          }
+        });
     CompletableFuture<Outcome> completed = Outcome.sum(parts);
     CompletableFuture<?> acknowledged =
         tags.isEmpty()
             ? completed
             : CompletableFuture.allOf(firstAnswers.toArray(CompletableFuture<?>[]::new));
     if (!messages.isEmpty()) {
-      completed = completed.thenCompose(outcome -> publish(messages).thenApply(sent -> outcome));
+      completed =
+          completed.thenCompose(
+              outcome -> writes.publish(messages, ownKeys.mark()).thenApply(sent -> outcome));
     }
     return new Receipt(
         acknowledged,
@@ -100,20 +104,6 @@ public final class CacheConnection implements AutoCloseable {
           tally.removed(rule, outcome.removed());
           return outcome;
         });
-  }
-
-  private CompletableFuture<Void> publish(List<Command> messages) {
-    return CompletableFuture.allOf(
-        messages.stream()
-            .map(
-                message ->
-                    topology
-                        .commands()
-                        .publish(
-                            Script.bytes(message.key()),
-                            Script.bytes(requireNonNull(message.argument())))
-                        .toCompletableFuture())
-            .toArray(CompletableFuture<?>[]::new));
   }
 
   /** Raises the epoch key, which tells readers of stamps that a sweep has passed. */

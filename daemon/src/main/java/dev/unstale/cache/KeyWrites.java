@@ -1,5 +1,7 @@
 package dev.unstale.cache;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.unstale.cache.Receipt.Outcome;
 import dev.unstale.mapping.Action;
 import dev.unstale.mapping.Command;
@@ -7,8 +9,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
-/** Sends unlinks, counters and stamps, with as many keys to a command as the topology allows. */
+/**
+ * Sends unlinks, counters, stamps and messages, with as many keys to a command as the topology
+ * allows.
+ */
 final class KeyWrites {
   private static final Outcome REFUSED = new Outcome(0, 0, true);
 
@@ -66,12 +72,36 @@ final class KeyWrites {
             });
   }
 
+  /** {@code anyKey} leads a cluster's client to a primary, which passes the messages on. */
+  CompletableFuture<Outcome> publish(List<Command> messages, byte[] anyKey) {
+    return inSlices(
+        messages,
+        KEYS_PER_SCRIPT,
+        slice ->
+            Script.PUBLISH
+                .run(
+                    topology.commands(),
+                    List.of(anyKey),
+                    slice.stream()
+                        .flatMap(
+                            message -> Stream.of(message.key(), requireNonNull(message.argument())))
+                        .map(Script::bytes)
+                        .toList())
+                .thenApply(sent -> Outcome.NOTHING));
+  }
+
   private static <T> CompletableFuture<Outcome> inSlices(
       List<T> items, int size, Function<List<T>, CompletableFuture<Outcome>> send) {
     List<CompletableFuture<Outcome>> parts = new ArrayList<>();
-    for (int from = 0; from < items.size(); from += size) {
-      parts.add(send.apply(items.subList(from, Math.min(items.size(), from + size))));
-    }
+    slices(items, size).forEach(slice -> parts.add(send.apply(slice)));
     return Outcome.sum(parts);
+  }
+
+  static <T> List<List<T>> slices(List<T> items, int size) {
+    List<List<T>> slices = new ArrayList<>();
+    for (int from = 0; from < items.size(); from += size) {
+      slices.add(items.subList(from, Math.min(items.size(), from + size)));
+    }
+    return slices;
   }
 }

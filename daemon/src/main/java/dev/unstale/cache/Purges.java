@@ -6,7 +6,10 @@ import dev.unstale.cache.Receipt.Outcome;
 import dev.unstale.mapping.Command;
 import dev.unstale.source.Seat;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -25,6 +28,7 @@ import java.util.function.Supplier;
  */
 final class Purges {
   private static final int SLICE = 256;
+  private static final int SETS_PER_SCRIPT = 32;
   private static final long MARKS = 1L << Integer.SIZE;
   private static final Executor SOON = CompletableFuture.delayedExecutor(20, TimeUnit.MILLISECONDS);
 
@@ -51,95 +55,131 @@ final class Purges {
     this.writes = writes;
   }
 
-  /** The receipt is acknowledged with the first slice. */
-  Receipt purge(Command command, Pass pass) {
-    Purge purge = new Purge(command, pass);
-    purge.take();
-    return new Receipt(purge.begun, purge.result);
+  /** Each receipt is acknowledged with the first slice of its sets. */
+  List<Receipt> purge(List<Command> tags, Pass pass) {
+    return KeyWrites.slices(tags, Math.min(SETS_PER_SCRIPT, topology.keysPerCommand())).stream()
+        .map(some -> new Purge(some, pass).start())
+        .toList();
   }
 
-  /** One tag set's purge. Each step starts when the one before it has been answered. */
+  /**
+   * The purge of a few tag sets, which share each slice. A step starts when the last has been
+   * answered.
+   */
   private final class Purge {
     private final CompletableFuture<Outcome> result = new CompletableFuture<>();
     private final CompletableFuture<Void> begun = new CompletableFuture<>();
-    private final Command command;
+    private final List<Command> tags;
     private final Pass.Stage stage;
-    private final byte[] holding;
     private final byte[] mark;
     private Outcome outcome = Outcome.NOTHING;
 
-    Purge(Command command, Pass pass) {
-      this.command = command;
+    Purge(List<Command> tags, Pass pass) {
+      this.tags = tags;
       this.stage = pass.stage();
-      this.holding = ownKeys.holding(command.key());
       this.mark =
           bytes(firstMark + Integer.toUnsignedLong(pass.batch() * seat.size() + seat.index()));
     }
 
-    void take() {
-      List<byte[]> arguments =
-          List.of(bytes(SLICE), mark, bytes(Objects.toString(command.argument(), "")));
+    Receipt start() {
+      take(tags);
+      return new Receipt(begun, result);
+    }
+
+    private void take(List<Command> open) {
+      int slice = SLICE / open.size();
+      List<byte[]> keys = new ArrayList<>();
+      List<byte[]> arguments = new ArrayList<>(List.of(bytes(slice), mark));
+      for (Command tag : open) {
+        keys.add(bytes(tag.key()));
+        keys.add(ownKeys.holding(tag.key()));
+        arguments.add(bytes(Objects.toString(tag.argument(), "")));
+      }
       step(
-          () ->
-              Script.TAKE.run(
-                  topology.commands(), List.of(bytes(command.key()), holding), arguments),
-          keys -> {
-            if (keys.size() == SLICE) {
-              take();
+          open,
+          () -> Script.TAKE.run(topology.commands(), keys, arguments),
+          taken -> {
+            taken.values().removeIf(members -> members.size() < slice);
+            if (!taken.isEmpty()) {
+              take(List.copyOf(taken.keySet()));
             } else if (stage == Pass.Stage.EARLY) {
               result.complete(outcome);
             } else {
-              release(List.of());
+              release(tags, Map.of());
             }
           });
     }
 
-    private void release(List<byte[]> unlinked) {
+    private void release(List<Command> open, Map<Command, List<byte[]>> unlinked) {
       long lastMark = stage == Pass.Stage.SWEEP ? firstMark : firstMark + MARKS;
+      List<byte[]> keys = new ArrayList<>();
       List<byte[]> arguments =
-          new ArrayList<>(List.of(bytes(SLICE), mark, bytes(firstMark), bytes(lastMark)));
-      arguments.addAll(unlinked);
+          new ArrayList<>(
+              List.of(bytes(SLICE / open.size()), mark, bytes(firstMark), bytes(lastMark)));
+      for (Command tag : open) {
+        List<byte[]> members = unlinked.getOrDefault(tag, List.of());
+        keys.add(ownKeys.holding(tag.key()));
+        arguments.add(bytes(members.size()));
+        arguments.addAll(members);
+      }
       step(
-          () -> Script.RELEASE.run(topology.commands(), List.of(holding), arguments),
-          keys -> {
-            if (keys.isEmpty()) {
+          open,
+          () -> Script.RELEASE.run(topology.commands(), keys, arguments),
+          held -> {
+            if (held.isEmpty()) {
               result.complete(outcome);
             } else {
-              release(keys);
+              release(List.copyOf(held.keySet()), held);
             }
           });
     }
 
-    /** Unlinks the keys that a script returns, then hands them to {@code next}. */
+    /** Unlinks the keys that a script returns, then hands {@code next} the sets that had some. */
     @SuppressWarnings("FutureReturnValueIgnored") // Every failure ends up in the result.
     private void step(
-        Supplier<CompletableFuture<List<byte[]>>> script, Consumer<List<byte[]>> next) {
+        List<Command> open,
+        Supplier<CompletableFuture<List<Object>>> script,
+        Consumer<Map<Command, List<byte[]>>> next) {
       script
           .get()
           .thenCompose(
-              keys ->
-                  writes
-                      .unlink(keys)
-                      .thenAccept(
-                          unlinked -> {
-                            outcome = outcome.plus(unlinked);
-                            next.accept(keys);
-                          }))
+              reply -> {
+                Map<Command, List<byte[]>> found = read(open, reply.iterator());
+                return writes
+                    .unlink(found.values().stream().flatMap(List::stream).toList())
+                    .thenAccept(
+                        unlinked -> {
+                          outcome = outcome.plus(unlinked);
+                          next.accept(found);
+                        });
+              })
           .whenComplete(
               (done, failure) -> {
                 begun.complete(null);
                 if (failure == null) {
                   return;
                 }
-                if (CacheException.hasCode(failure, "WRONGTYPE")) {
-                  result.complete(outcome.plus(new Outcome(0, 1, false)));
-                } else if (CacheException.hasCode(failure, "TRYAGAIN")) {
+                if (CacheException.hasCode(failure, "TRYAGAIN")) {
                   // The slot is moving, and the two sets are on different servers for now.
-                  SOON.execute(() -> step(script, next));
+                  SOON.execute(() -> step(open, script, next));
                 } else {
                   result.completeExceptionally(failure);
                 }
               });
+    }
+
+    private Map<Command, List<byte[]>> read(List<Command> open, Iterator<Object> reply) {
+      Map<Command, List<byte[]>> found = new HashMap<>();
+      for (Command tag : open) {
+        long count = (Long) reply.next();
+        if (count < 0) {
+          outcome = outcome.plus(new Outcome(0, 1, false));
+        }
+        for (long i = 0; i < count; i++) {
+          found.computeIfAbsent(tag, first -> new ArrayList<>()).add((byte[]) reply.next());
+        }
+      }
+      return found;
     }
   }
 }

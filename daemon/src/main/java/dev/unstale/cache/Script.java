@@ -17,6 +17,7 @@ enum Script {
   STAMP(ScriptOutputType.INTEGER),
   TAKE(ScriptOutputType.MULTI),
   RELEASE(ScriptOutputType.MULTI),
+  PUBLISH(ScriptOutputType.INTEGER),
   MARK(ScriptOutputType.INTEGER),
   VOTE(ScriptOutputType.INTEGER),
   CHECKPOINT(ScriptOutputType.VALUE);

@@ -109,7 +109,14 @@ final class Passes implements Threads.Job, Visibility.Listener {
   private void repeat(Collection<Command> commands, Pass pass, Consumer<Receipt.Outcome> answered) {
     metrics.repeated(commands.size());
     whenAnswered(
-        cache.apply(commands, pass, metrics), outcome -> post(() -> answered.accept(outcome)));
+        cache.apply(commands, pass, metrics),
+        outcome -> {
+          post(() -> answered.accept(outcome));
+          // More may be due, and waiting for the room that this frees.
+          if (commands.size() >= Repeats.MAX_COMMANDS) {
+            LockSupport.unpark(thread);
+          }
+        });
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // Both outcomes are handled here.

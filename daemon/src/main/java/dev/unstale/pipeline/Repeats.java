@@ -26,10 +26,10 @@ import java.util.function.Consumer;
  * first one was sent is left out.
  */
 final class Repeats {
-  private static final int MAX_COMMANDS = 2048;
+  static final int MAX_COMMANDS = 2048;
 
   /** A second of changes can fall due at once, and first passes must not queue behind them all. */
-  private static final int MAX_IN_FLIGHT = 16 * MAX_COMMANDS;
+  private static final int MAX_IN_FLIGHT = 4 * MAX_COMMANDS;
 
   private static final long RETRY = TimeUnit.MILLISECONDS.toNanos(500);
 

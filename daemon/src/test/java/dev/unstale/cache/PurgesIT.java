@@ -7,6 +7,8 @@ import dev.unstale.mapping.Command;
 import dev.unstale.testkit.Valkey;
 import io.lettuce.core.api.sync.RedisCommands;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -80,6 +82,33 @@ class PurgesIT {
     }
 
     assertThat(redis.dbsize()).isZero();
+  }
+
+  @Test
+  void setsOfEverySizeAndTypeShareTheirScriptsWithoutMixingTheirMembers() {
+    Random random = new Random(2);
+    List<Command> tags = new ArrayList<>();
+    Map<String, String> keys = new HashMap<>();
+    for (int n = 0; n < 100; n++) {
+      tags.add(new Command(PURGE.get(0).action(), "tag" + n, "set" + n + ":"));
+      for (int member = new int[] {0, 1, 8, 9, 300}[random.nextInt(5)]; member > 0; member--) {
+        keys.put("set" + n + ":" + member, "v");
+        var unused =
+            n % 2 == 0 ? redis.sadd("tag" + n, "" + member) : redis.zadd("tag" + n, 1, "" + member);
+      }
+    }
+    redis.set("text", "not a set");
+    tags.add(50, new Command(PURGE.get(0).action(), "text", null));
+
+    try (CacheConnection connection = cache.connect()) {
+      for (Pass.Stage stage : List.of(Pass.Stage.EARLY, Pass.Stage.LAST)) {
+        redis.mset(keys);
+        assertThat(connection.apply(tags, new Pass(stage, 1, false), Tally.NONE).completed().join())
+            .isEqualTo(new Receipt.Outcome(keys.size(), 1, false));
+      }
+    }
+
+    assertThat(redis.keys("*")).containsExactly("text");
   }
 
   @Test
