@@ -19,8 +19,14 @@ record BinlogDialect(MySql.Flavour flavour) implements Dialect {
   @Override
   public SqlDatabase startForFaults() {
     return flavour == MySql.Flavour.MYSQL
-        ? start("sync-binlog=1", "plugin-load-add=semisync_source.so", "rpl-semi-sync-source-timeout=60000")
-        : start("sync-binlog=1", "rpl-semi-sync-master-wait-point=AFTER_SYNC", "rpl-semi-sync-master-timeout=60000");
+        ? start(
+            "sync-binlog=1",
+            "plugin-load-add=semisync_source.so",
+            "rpl-semi-sync-source-timeout=60000")
+        : start(
+            "sync-binlog=1",
+            "rpl-semi-sync-master-wait-point=AFTER_SYNC",
+            "rpl-semi-sync-master-timeout=60000");
   }
 
   private SqlDatabase start(String... options) {

@@ -76,7 +76,10 @@ public final class ShapesCommand implements Callable<Integer> {
                           .query("SELECT " + rule.keyColumn() + " FROM products WHERE id = " + id),
                       version));
       drain.warmUp(shape.backlog / 2);
-      return new Figures(drain.rowsPerSecond(shape.backlog), Footprint.peakMegabytes(contender));
+      var figures =
+          new Figures(drain.rowsPerSecond(shape.backlog), Footprint.peakMegabytes(contender));
+      Report.progress(figures.toString());
+      return figures;
     }
   }
 }
