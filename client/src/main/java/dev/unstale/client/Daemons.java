@@ -52,6 +52,8 @@ final class Daemons {
             answer.complete(true);
           } else if (reply.statusCode() == 400) {
             answer.completeExceptionally(new IllegalArgumentException(reply.body().strip()));
+          } else if (reply.statusCode() == 501) {
+            answer.completeExceptionally(new UnsupportedOperationException(reply.body().strip()));
           }
         };
     Trip.all(
@@ -70,8 +72,7 @@ final class Daemons {
     try {
       return answer.get();
     } catch (ExecutionException e) {
-      throw new IllegalArgumentException(
-          String.valueOf(requireNonNull(e.getCause()).getMessage()), e);
+      throw (RuntimeException) requireNonNull(e.getCause());
     }
   }
 }

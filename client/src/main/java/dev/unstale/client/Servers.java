@@ -68,15 +68,16 @@ final class Servers implements AutoCloseable {
     Matcher parts = URL.matcher(url);
     try {
       if (parts.matches()) {
-        Stream<String> hosts =
-            parts.group(1).contains("-sentinel:")
-                ? Stream.of(parts.group(2))
-                : Stream.of(parts.group(2).split(","));
+        String start = "redis" + parts.group(1).replaceAll("@(?!$)", "%40");
         List<RedisURI> seeds =
-            hosts
-                .map(host -> RedisURI.create("redis" + parts.group(1) + host + parts.group(3)))
-                .toList();
-        seeds.forEach(seed -> seed.setTimeout(CONNECT_TIMEOUT));
+            start.contains("-sentinel:")
+                ? List.of(RedisURI.create(start + parts.group(2) + parts.group(3)))
+                : Stream.of(parts.group(2).split(","))
+                    .map(host -> seed(start, host, parts.group(3)))
+                    .toList();
+        seeds.stream()
+            .flatMap(seed -> Stream.concat(Stream.of(seed), seed.getSentinels().stream()))
+            .forEach(server -> server.setTimeout(CONNECT_TIMEOUT));
         return seeds;
       }
     } catch (IllegalArgumentException e) {
@@ -84,6 +85,14 @@ final class Servers implements AutoCloseable {
     }
     throw new IllegalArgumentException(
         "expected a URL such as redis://host:6379/0 or redis-sentinel://host:26379/0#master");
+  }
+
+  /** Lettuce misreads a name with an underscore if a port follows. */
+  private static RedisURI seed(String start, String host, String end) {
+    String name = host.replaceFirst(":\\d+$", "");
+    RedisURI seed = RedisURI.create(start + "host" + host.substring(name.length()) + end);
+    seed.setHost(name);
+    return seed;
   }
 
   /** One thread at a time calls this. */

@@ -46,7 +46,7 @@ class ConnectionsIT {
 
         // The mark's reply may travel alone, though nothing waits for it to send the read.
         assertThat(stat(rig, "total_writes_processed:") - stat(rig, "cmdstat_pttl:calls=") - before)
-            .isLessThanOrEqualTo(100 + 2);
+            .isBetween(100L - 2, 100L + 2);
       }
     }
   }

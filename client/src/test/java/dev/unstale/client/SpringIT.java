@@ -21,6 +21,7 @@ import org.springframework.context.annotation.AnnotationConfigApplicationContext
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.transaction.TransactionDefinition;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.transaction.support.TransactionTemplate;
 
 class SpringIT {
@@ -83,7 +84,7 @@ class SpringIT {
   }
 
   @Test
-  void anExceptionIsNotCachedAndNeitherIsAPut() {
+  void anExceptionIsNotCachedAndNeitherIsAPutThatFollowsNoMiss() {
     var error = new IllegalStateException("no database");
     int id = 0;
     for (var method : methods()) {
@@ -113,6 +114,20 @@ class SpringIT {
 
     manager.withReadCommittedByDefault();
     assertThat(fills(TransactionDefinition.ISOLATION_DEFAULT, true)).containsOnly(true);
+  }
+
+  /** Open-in-view binds its session to the thread like this, with no transaction. */
+  @Test
+  void nothingIsFilledWhileAnOrmsSessionIsOpen() {
+    Object factory = new Object();
+    TransactionSynchronizationManager.bindResource(factory, "session");
+    try {
+      methods().forEach(method -> assertThat(method.apply(7, () -> "held")).isEqualTo("held"));
+    } finally {
+      TransactionSynchronizationManager.unbindResource(factory);
+    }
+
+    assertThat(rig.redis.exists("names::7")).isZero();
   }
 
   @Test

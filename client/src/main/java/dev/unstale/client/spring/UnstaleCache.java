@@ -11,6 +11,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -36,6 +37,7 @@ final class UnstaleCache<V> implements Cache {
   private static final int OPEN_MISSES = 32;
 
   private final AtomicBoolean toldOfEviction = new AtomicBoolean();
+  private final AtomicBoolean toldOfSession = new AtomicBoolean();
   private final String name;
   private final Family<V> family;
   private final Function<Object, Key> keyOf;
@@ -58,6 +60,16 @@ final class UnstaleCache<V> implements Cache {
 
   /** A snapshot from before the lease would see an old row, and a writer may yet roll back. */
   private boolean mayFill() {
+    if (!TransactionSynchronizationManager.getResourceMap().keySet().stream()
+        .allMatch(DataSource.class::isInstance)) {
+      // An ORM's session answers from the rows that it has read before, at any isolation level.
+      if (!toldOfSession.getAndSet(true)) {
+        LOG.warn(
+            "the cache {} is not filled inside an ORM's session: turn spring.jpa.open-in-view off, and put @Cacheable outside the transaction",
+            name);
+      }
+      return false;
+    }
     if (!TransactionSynchronizationManager.isActualTransactionActive()) {
       return true;
     }
