@@ -3,11 +3,6 @@ package dev.unstale.ops;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.unstale.pipeline.Daemon;
-import io.micrometer.core.instrument.Gauge;
-import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
-import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
-import io.micrometer.core.instrument.binder.system.UptimeMetrics;
-import io.micrometer.core.instrument.config.MeterFilter;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -18,7 +13,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 
 /**
  * The HTTP server, on threads of its own. A client that is slow to send or to read holds one of
@@ -61,16 +55,7 @@ public final class HttpEndpoints implements AutoCloseable {
     System.setProperty("sun.net.httpserver.nodelay", "true");
     System.setProperty("jdk.httpserver.maxConnections", Integer.toString(MAX_CONNECTIONS));
     this.server = HttpServer.create(address, MAX_CONNECTIONS);
-    Gauge.builder("unstale.build.info", () -> 1)
-        .description("The daemon's version")
-        .tag("version", about.version())
-        .register(registry);
-    // These two names break Prometheus's conventions.
-    Stream.of("process.cpu.time", "system.cpu.count")
-        .map(MeterFilter::denyNameStartsWith)
-        .forEach(registry.config()::meterFilter);
-    Stream.of(new JvmMemoryMetrics(), new ProcessorMetrics(), new UptimeMetrics())
-        .forEach(meters -> meters.bindTo(registry));
+    ProcessMeters.register(about.version(), registry);
     this.reports = new Reports(about, daemon, registry);
     this.routes = new Routes(daemon, reports, registry, new Access(token));
     server.createContext("/", this::answer);
