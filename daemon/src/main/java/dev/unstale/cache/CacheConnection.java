@@ -138,15 +138,16 @@ public final class CacheConnection implements AutoCloseable {
 
   /**
    * Vouches for this member's share of the log, and for the connector, each for a time. The mark is
-   * renewed for as long as all are vouched for.
+   * renewed for as long as all are vouched for, by members that run the same rules.
    */
-  public void voteFresh(Duration share, Duration connector) {
+  public void voteFresh(Duration share, Duration connector, Set<String> rules) {
     CacheException.guarded(
         () ->
             Script.VOTE
                 .run(
                     topology.commands(),
-                    List.of(ownKeys.mark(), ownKeys.votes(seat.generation())),
+                    List.of(
+                        ownKeys.mark(), ownKeys.votes(seat.generation() + ":" + rules.hashCode())),
                     Stream.<Object>of(
                             seat.index(), seat.size(), share.toMillis(), connector.toMillis())
                         .map(Script::bytes)

@@ -23,7 +23,8 @@ import java.util.stream.Stream;
  *
  * <p>Daemons that share a log each have a record in the same key. A generation's first member reads
  * all those of the last one and replaces them with its own, which the others then start from. From
- * that moment a member of an earlier generation can write nothing.
+ * that moment a member of an earlier generation can write nothing, but for a first member that has
+ * yet to write. Its record is true too, only older, and it ends this generation.
  */
 public final class Checkpoints {
   /** Stands in for the run id of a server that does not tell it. */

@@ -78,7 +78,7 @@ record Admission(
     }
     if (found.otherHistory()) {
       throw new SourceException(
-          "the group's members are connected to different databases; check --catalog");
+          "the group's members are connected to different databases; check --catalog", true);
     }
     return found.positions().isEmpty()
         ? Optional.empty()

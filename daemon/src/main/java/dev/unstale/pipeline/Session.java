@@ -12,6 +12,7 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -169,7 +170,12 @@ final class Session {
     if (admission.seat().isShared()) {
       admission
           .cache()
-          .voteFresh(left, FRESH_FOR.minus(stream.relayedAgo(pipeline.clock.nowMicros())));
+          .voteFresh(
+              left,
+              FRESH_FOR.minus(stream.relayedAgo(pipeline.clock.nowMicros())),
+              pipeline.watch.plan().rules().stream()
+                  .map(PlannedRule::id)
+                  .collect(Collectors.toSet()));
     } else {
       admission.cache().markFresh(left);
     }

@@ -4,11 +4,16 @@ import dev.unstale.mapping.RowChange;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 
 /** One reading of the catalog, with what it takes to read Debezium's records by it. */
 public interface Capture {
-  /** Its requirements are those of a connector's reader, not of the log's. */
-  Catalog catalog();
+  /**
+   * Its requirements are those of a connector's reader, not of the log's.
+   *
+   * @param first whether this daemon is the one that sweeps for what concerns the whole group
+   */
+  Catalog catalog(BooleanSupplier first);
 
   /** Nothing if there is no such table, and one without columns if no rule depends on it. */
   Optional<CapturedTable> table(String schema, String name);

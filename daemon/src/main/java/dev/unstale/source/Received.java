@@ -3,7 +3,7 @@ package dev.unstale.source;
 /**
  * Stands in for the position of a relayed change, whose record does not say where it committed.
  *
- * @param partition where its transaction's first record was read, with {@code offset}
+ * @param partition where it was read, in a run of records that starts at {@code offset}
  */
 public record Received(long nanoTime, String partition, long offset) implements Position {
   /** The id of a transaction that its server cannot be asked about. */
@@ -20,6 +20,6 @@ public record Received(long nanoTime, String partition, long offset) implements 
 
   @Override
   public String text() {
-    return partition + "@" + offset;
+    return partition + " from offset " + offset;
   }
 }

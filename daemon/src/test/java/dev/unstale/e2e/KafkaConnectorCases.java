@@ -60,6 +60,7 @@ abstract class KafkaConnectorCases {
                       .put("topic.heartbeat.prefix", kafka.prefix + ".heartbeat")
                       .remove(
                           List.of(
+                              "skipped.operations",
                               "tombstones.on.delete",
                               "extended.headers.enabled",
                               "value.converter.schemas.enable",

@@ -56,8 +56,24 @@ abstract class KafkaGapsCases {
 
     kafka.send(kafka.topic("nameless"), 0, "{\"id\":1}");
     rig.awaitGone("user:1");
+
+    daemon.awaitReady();
+    rig.fill("user:1");
+    kafka.send(
+        kafka.topic("nameless"), 0, "{\"source\":{\"snapshot\":\"true\"},\"ddl\":\"USE shop\"}");
+    rig.awaitGone("user:1");
+
+    kafka.awaitCommitted(5);
+    daemon.awaitReady();
+    assertThat(daemon.stop()).isZero();
+    kafka.fillAndUpdate(8, 1);
+    KafkaRig.broker().damage(kafka.topic("products"));
+    kafka.fillAndUpdate(9, 1);
+    daemon.start();
+    rig.awaitGone("product:8", "product:9");
+    kafka.awaitCommitted(7);
     assertThat(daemon.log())
-        .contains("are not Debezium's envelopes in JSON")
+        .contains("are not Debezium's envelopes in JSON", "are damaged")
         .doesNotContain("secret");
   }
 

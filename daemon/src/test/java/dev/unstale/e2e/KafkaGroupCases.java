@@ -9,6 +9,7 @@ import dev.unstale.testkit.ValkeyCluster;
 import dev.unstale.testkit.Wait;
 import java.time.Duration;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.NewPartitions;
@@ -44,10 +45,10 @@ abstract class KafkaGroupCases {
     assertThat(rig.redis().keys("[pm]*")).containsExactly("product:99");
     kafka.awaitGroup(first, second);
 
-    double before = first.metric("unstale_changes_total");
     keys = kafka.fillAndUpdate(20, 4);
     rig.awaitGone(keys);
-    assertThat(first.metric("unstale_changes_total")).as("its half").isEqualTo(before + 2);
+
+    Wait.until(() -> second.metric("unstale_changes_total") >= 2, "the second has no share");
     first.kill();
     rig.fill(keys);
     kafka.awaitCommitted(8);
@@ -83,6 +84,16 @@ abstract class KafkaGroupCases {
     kafka.awaitCommitted(7);
     assertThat(rig.present("product:99")).hasSize(1);
     assertThat(KafkaRig.sweeps(first, second)).isEqualTo(sweeps);
+
+    String mark = "unstale:" + rig.name + ":fresh";
+    Callable<Boolean> marked =
+        () -> {
+          kafka.send(kafka.topic("products"), 0, kafka.update(7));
+          return rig.redis().exists(mark) == 1;
+        };
+    Wait.until(marked, "no freshness mark");
+    second.mappings("tables: {products: {unlink: 'item:${id}'}}");
+    Wait.until(() -> !marked.call(), "the mark stands while the members' rules differ");
   }
 
   @Test

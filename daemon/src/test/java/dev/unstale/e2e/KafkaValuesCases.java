@@ -105,7 +105,8 @@ abstract class KafkaValuesCases {
           settings -> debeziumsDefaults(settings).put("value.converter.schemas.enable", "false"));
 
   private static ObjectNode debeziumsDefaults(ObjectNode settings) {
-    return settings.remove(List.of("decimal.handling.mode", "time.precision.mode"));
+    return settings.remove(
+        List.of("decimal.handling.mode", "time.precision.mode", "skipped.operations"));
   }
 
   @Test
@@ -146,18 +147,27 @@ abstract class KafkaValuesCases {
                       ? Stream.of(new Case("uuid", "'" + ROTATED + "'", ROTATED))
                       : Stream.of())
               .toList();
-      Map<String, Daemon> daemons = insertRow(kafka, cases, Set.of("printed"));
-      daemons.forEach((path, daemon) -> awaitKeys(rig, path, cases, daemon));
+      String path = engine == Engine.MYSQL ? "printed" : "bare";
+      Map<String, Daemon> daemons = insertRow(kafka, cases, Set.of(path));
+      daemons.forEach((each, daemon) -> awaitKeys(rig, each, cases, daemon));
 
       rig.sql("INSERT INTO child VALUES (1)");
-      rig.awaitAbove("printed-child:1", 0);
+      rig.awaitAbove(path + "-child:1", 0);
       rig.settle(daemons.get("embedded"));
-      long before = rig.number("printed-child:1");
+      long before = rig.number(path + "-child:1");
       rig.sql("DELETE FROM t");
-      rig.awaitAbove("printed-child:1", before + 1);
+      rig.awaitAbove(path + "-child:1", before + 1);
 
-      rig.sql("ALTER TABLE child ENGINE = InnoDB, CONVERT TO CHARACTER SET latin1");
-      Rig.awaitLogged(daemons.get("printed"), "child: DDL changed its table's data");
+      // On its defaults the connector writes nothing at all for a TRUNCATE.
+      rig.sql(
+          engine == Engine.MYSQL
+              ? "TRUNCATE child"
+              : "ALTER TABLE child CONVERT TO CHARACTER SET latin1");
+      Rig.awaitLogged(
+          daemons.get(path),
+          engine == Engine.MYSQL
+              ? "child: its table was truncated"
+              : "child: DDL changed its table's data");
     }
   }
 

@@ -110,6 +110,19 @@ public final class Kafka implements AutoCloseable {
         .formatted(LOGIN, USER, password, certificates.authority());
   }
 
+  /** Changes the last byte of a topic's first partition on disk, so that its checksum fails. */
+  public void damage(String topic) {
+    Path segment = folder.path().resolve("data/" + topic + "-0/00000000000000000000.log");
+    Attempt.run(
+        () -> {
+          try (java.io.RandomAccessFile file =
+              new java.io.RandomAccessFile(segment.toFile(), "rw")) {
+            file.seek(file.length() - 1);
+            file.write(1);
+          }
+        });
+  }
+
   /** Starts a Connect worker on this broker. */
   public KafkaConnect connectWorker() {
     return new KafkaConnect(address(), tuning);

@@ -33,7 +33,7 @@ final class Brokers implements AutoCloseable {
   private final String prefix;
   private final Pattern topics;
   private final Admin admin;
-  private @Nullable Member member;
+  private volatile @Nullable Member member;
 
   Brokers(ClientSettings settings, String prefix) {
     this.settings = settings;
@@ -132,10 +132,15 @@ final class Brokers implements AutoCloseable {
 
   /** Joins the group, unless this daemon is in it already. */
   Member member() {
-    if (member == null) {
-      member = new Member(this, topics);
-    }
-    return member;
+    Member joined = member == null ? new Member(this, topics) : member;
+    member = joined;
+    return joined;
+  }
+
+  /** Whether this daemon is the group's first member, or may become that. */
+  boolean isFirst() {
+    Member joined = member;
+    return joined == null || joined.isFirst();
   }
 
   static <T> T get(KafkaFuture<T> answer) {

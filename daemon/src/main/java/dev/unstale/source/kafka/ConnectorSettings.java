@@ -23,6 +23,7 @@ final class ConnectorSettings {
     settings.put("tombstones.on.delete", "false");
     settings.put("extended.headers.enabled", "false");
     settings.put("poll.interval.ms", "10");
+    settings.put("producer.override.compression.type", "lz4");
     settings.put("key.converter", JSON);
     settings.put("key.converter.schemas.enable", "false");
     settings.put("value.converter", JSON);

@@ -36,7 +36,7 @@ final class Decimals {
     }
     boolean plain = PLAIN.matcher(text).matches();
     if (!schema.isMissingNode() || column.scale().isEmpty()) {
-      JsonCursor.require(plain);
+      Values.require(plain);
       return text;
     }
     if (canPassForBase64(column) && DIGITS_OF_BASE64.matcher(text).matches()) {
@@ -56,7 +56,7 @@ final class Decimals {
       throw new Values.Ambiguous("has lost its trailing zeros", AS_STRING);
     }
     BigDecimal number = new BigDecimal(json);
-    JsonCursor.require(Math.abs(number.scale()) <= 1000);
+    Values.require(Math.abs(number.scale()) <= 1000);
     number = number.setScale(column.scale().getAsInt(), java.math.RoundingMode.HALF_UP);
     // The converter's decimal.format=NUMERIC writes every digit.
     if (number.precision() > DOUBLE_DIGITS && !schema.path("type").asText().equals("bytes")) {

@@ -53,7 +53,7 @@ final class Field {
         return bytes[from] == '[' ? array(bytes, from, to) : null;
       }
       return bytes[from] == '"'
-          ? Values.ofString(JsonCursor.string(bytes, from, to), column, schema)
+          ? Values.ofString(JsonText.string(bytes, from, to), column, schema)
           : Values.ofOther(new String(bytes, from, to - from, UTF_8), column, schema);
     } catch (Values.Ambiguous e) {
       warn("its rules are swept for a value that " + e.getMessage());
@@ -70,7 +70,7 @@ final class Field {
   private @Nullable String array(byte[] bytes, int from, int to) throws IOException {
     List<@Nullable String> elements = new ArrayList<>();
     JsonNode items = schema.path("items");
-    try (JsonParser parser = JsonCursor.JSON.createParser(bytes, from, to - from)) {
+    try (JsonParser parser = JsonText.MAPPER.createParser(bytes, from, to - from)) {
       parser.nextToken();
       while (parser.nextToken() != JsonToken.END_ARRAY) {
         if (parser.hasToken(JsonToken.VALUE_NULL)) {
@@ -92,13 +92,13 @@ final class Field {
     return lost || Values.isPlaceholder(elements) ? null : SqlArrays.print(elements);
   }
 
-  boolean canBeRotated() {
+  static boolean canBeRotated(CapturedColumn column) {
     return column.form() == CapturedColumn.Form.ROTATED;
   }
 
   /** What else this text may have been written for, other than NULL. */
   @Nullable String otherReading(String text) {
-    return canBeRotated() && text.startsWith("00")
+    return canBeRotated(column) && text.startsWith("00")
         ? Literals.read(text.substring(2) + "00", column.type())
         : null;
   }

@@ -14,8 +14,11 @@ final class JsonRow implements Row {
 
   private final byte[] bytes;
 
-  /** Two numbers a column: where its value starts and where it ends. */
+  /** Two numbers a hole of the record: where its value starts and where it ends. */
   private final int[] spans;
+
+  /** The hole of the first column. */
+  private final int first;
 
   private final @Nullable Field[] fields;
 
@@ -31,12 +34,14 @@ final class JsonRow implements Row {
   private JsonRow(
       byte[] bytes,
       int[] spans,
+      int first,
       @Nullable Field[] fields,
       @Nullable BitSet logged,
       @Nullable Doubts doubts,
       boolean comparable) {
     this.bytes = bytes;
     this.spans = spans;
+    this.first = first;
     this.fields = fields;
     this.logged = logged;
     this.doubts = doubts;
@@ -45,20 +50,20 @@ final class JsonRow implements Row {
 
   /** Null if the record has no such row. */
   static @Nullable JsonRow of(
-      byte[] bytes, Spans spans, Shape shape, @Nullable BitSet logged, @Nullable Doubts doubts) {
-    return spans.size() == 0
+      Shapes record, int first, Shape shape, @Nullable BitSet logged, @Nullable Doubts doubts) {
+    return first == Envelope.NONE
         ? null
-        : new JsonRow(bytes, spans.toArray(), shape.fields, logged, doubts, true);
+        : new JsonRow(record.bytes, record.holes, first, shape.fields, logged, doubts, true);
   }
 
   /** This row with every column absent but the flagged ones. */
   JsonRow only(BitSet columns) {
-    return new JsonRow(bytes, spans, fields, columns, doubts, comparable);
+    return new JsonRow(bytes, spans, first, fields, columns, doubts, comparable);
   }
 
   /** This row, but not known to be the same as another in any column. */
   JsonRow unlikeAny() {
-    return new JsonRow(bytes, spans, fields, logged, doubts, false);
+    return new JsonRow(bytes, spans, first, fields, logged, doubts, false);
   }
 
   @Override
@@ -108,10 +113,11 @@ final class JsonRow implements Row {
     if (field == null || (logged != null && !logged.get(column))) {
       return ABSENT;
     }
-    int from = spans[2 * column];
+    int from = spans[2 * (first + column)];
     if (bytes[from] == 'n') {
       return field.isNullable() ? NULL : ABSENT;
     }
-    return Objects.requireNonNullElse(field.text(bytes, from, spans[2 * column + 1]), ABSENT);
+    return Objects.requireNonNullElse(
+        field.text(bytes, from, spans[2 * (first + column) + 1]), ABSENT);
   }
 }

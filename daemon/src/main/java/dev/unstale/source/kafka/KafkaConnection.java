@@ -48,12 +48,13 @@ final class KafkaConnection implements DatabaseConnection {
   @Override
   public Identity identity() {
     Identity own = database.identity();
-    return new Identity(origin, address, own.origin() + " " + own.history());
+    return new Identity(
+        origin + " " + own.origin(), own.address() + " through " + address, own.history());
   }
 
   @Override
   public Catalog catalog(Set<String> wanted, @Nullable String role) {
-    return tables.read(wanted, role).catalog();
+    return tables.read(wanted, role).catalog(brokers::isFirst);
   }
 
   @Override

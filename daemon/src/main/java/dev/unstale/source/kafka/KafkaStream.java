@@ -20,6 +20,7 @@ import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
@@ -78,6 +79,22 @@ final class KafkaStream implements ChangeStream {
     if (!closed.isDone()) {
       records.deliver(polled);
     }
+  }
+
+  /** Goes on past the damaged record that a poll failed on, or throws any other failure. */
+  void recover(KafkaException failure, Consumer<?, ?> consumer) {
+    // The consumer names the partition nowhere but in its message.
+    String message = String.valueOf(failure.getMessage());
+    TopicPartition partition =
+        parts.stream()
+            .map(Part::inKafka)
+            .filter(
+                each -> message.contains("next record from " + each + ". If needed, please seek"))
+            .findAny()
+            .orElseThrow(() -> failure);
+    long offset = consumer.position(partition);
+    records.skip(partition, offset);
+    consumer.seek(partition, offset + 1);
   }
 
   Optional<Map<TopicPartition, OffsetAndMetadata>> newlyConfirmed() {

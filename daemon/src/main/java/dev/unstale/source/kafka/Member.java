@@ -32,7 +32,7 @@ final class Member implements Seating.Listener, ConsumerRebalanceListener, AutoC
   private final CompletableFuture<Void> left = new CompletableFuture<>();
   private volatile @Nullable Generation generation;
   private volatile boolean closing;
-  private Seat seat = Seat.ALONE;
+  private volatile Seat seat = Seat.ALONE;
   private @Nullable KafkaStream reading;
 
   /** The partitions that this member holds until the next rebalance. */
@@ -70,6 +70,10 @@ final class Member implements Seating.Listener, ConsumerRebalanceListener, AutoC
     return Optional.ofNullable(generation);
   }
 
+  boolean isFirst() {
+    return seat.isFirst();
+  }
+
   private void run() {
     Throwable failure = new SourceException("the daemon has left its consumer group");
     try {
@@ -95,8 +99,15 @@ final class Member implements Seating.Listener, ConsumerRebalanceListener, AutoC
       reading = opened;
       opened.startOn(consumer);
     }
-    ConsumerRecords<ByteBuffer, ByteBuffer> records =
-        consumer.poll(reading == null ? WAITING_POLL : STREAMING_POLL);
+    ConsumerRecords<ByteBuffer, ByteBuffer> records = ConsumerRecords.empty();
+    try {
+      records = consumer.poll(reading == null ? WAITING_POLL : STREAMING_POLL);
+    } catch (KafkaException e) {
+      if (reading == null) {
+        throw e;
+      }
+      reading.recover(e, consumer);
+    }
     if (reading != null) {
       reading.deliver(records);
       // One that fails is made up for by the next.

@@ -2,12 +2,13 @@ package dev.unstale.source.kafka;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.unstale.source.Capture;
 import dev.unstale.source.CapturedTable;
 import dev.unstale.source.ChangeListener;
 import dev.unstale.source.LoggedTable;
+import dev.unstale.source.Position;
 import dev.unstale.source.Received;
 import dev.unstale.source.Transaction;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
@@ -24,23 +25,16 @@ import org.jspecify.annotations.Nullable;
  * it: what it cannot read becomes a sweep. Any thread may ask how far it has come.
  */
 final class Records {
-  private static final int MAX_SHAPES = 5000;
-  private static final Transaction NONE =
-      new Transaction(Received.NO_ID, new Received(0, "", 0), -1, false);
-
   private final Tables tables;
   private final ChangeListener listener;
   private final Set<String> compacted;
   private final RowChanges rows;
-  private final Envelope envelope = new Envelope();
+  private final Shapes shapes;
   private final Map<TopicPartition, Part> parts = new HashMap<>();
   private final Map<Part, Long> next;
-  private final Map<List<ByteBuffer>, Shape> shapes = new HashMap<>();
-  private final Map<String, Shape> lastShapes = new HashMap<>();
-  private Capture capture;
-  private Transaction transaction = NONE;
-  private long receivedAt;
-  private String place = "";
+
+  private @Nullable Transaction transaction;
+  private Position received = Received.now().position();
   private @Nullable String gap;
   private long newest;
   private volatile long newestCommitMicros;
@@ -54,7 +48,7 @@ final class Records {
     this.listener = listener;
     this.compacted = compacted;
     this.rows = new RowChanges(listener);
-    this.capture = tables.capture();
+    this.shapes = new Shapes(tables);
     this.position = start;
     this.next = new HashMap<>(start.next());
     next.keySet().forEach(this::follow);
@@ -79,11 +73,11 @@ final class Records {
     if (polled.nextOffsets().isEmpty()) {
       return;
     }
-    receivedAt = System.nanoTime();
-    for (TopicPartition partition : polled.partitions()) {
-      place = partition.toString();
-      transaction = NONE;
+
+    for (TopicPartition partition : polled.nextOffsets().keySet()) {
       long expected = position.at(requireNonNull(parts.get(partition)));
+      received = new Received(System.nanoTime(), partition.toString(), expected);
+      transaction = null;
       for (ConsumerRecord<ByteBuffer, ByteBuffer> record : polled.records(partition)) {
         expected++;
         if (record.value() != null) {
@@ -95,13 +89,25 @@ final class Records {
         unknown(partition.topic(), "may have been compacted away before they were read");
       }
     }
+
+    polled
+        .nextOffsets()
+        .forEach((partition, at) -> next.put(requireNonNull(parts.get(partition)), at.offset()));
+    commit();
+  }
+
+  /** Passes over an offset that the consumer itself cannot read. */
+  void skip(TopicPartition partition, long offset) {
+    unknown(partition.topic(), "are damaged");
+    next.put(requireNonNull(parts.get(partition)), offset + 1);
+    commit();
+  }
+
+  private void commit() {
     if (gap != null) {
       listener.gap(gap, Received.now());
       gap = null;
     }
-    polled
-        .nextOffsets()
-        .forEach((partition, at) -> next.put(requireNonNull(parts.get(partition)), at.offset()));
     Offsets end = new Offsets(next);
     listener.commit(end);
     position = end;
@@ -109,55 +115,38 @@ final class Records {
   }
 
   private void deliver(ConsumerRecord<ByteBuffer, ByteBuffer> record) {
-    Shape shape;
     try {
-      envelope.read(record.value());
-      if (envelope.operation == 'r' || envelope.fromSnapshot || envelope.empty) {
-        return;
+      Shape shape = shapes.read(record.topic(), record.value());
+      if (shape.kind != Shape.Kind.SKIPPED && shape.kind != Shape.Kind.SCHEMA_SNAPSHOT) {
+        begin(shape);
       }
-      shape = shapeOf(record.topic());
-    } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
+      switch (shape.kind) {
+        case SKIPPED, MESSAGE -> {}
+        case SCHEMA_SNAPSHOT -> gap = "the connector has started anew";
+        case DDL -> statement(shape);
+        case TRUNCATE -> shapes.capture().unknown(shape.table, "its table was truncated", listener);
+        case INSERT, UPDATE, DELETE -> rows.deliver(shapes, shape, record.headers());
+      }
+    } catch (IOException e) {
       unknown(record.topic(), "are not Debezium's envelopes in JSON");
-      return;
-    }
-    begin(shape, record.offset());
-    String ddl = envelope.ddl;
-    if (ddl != null) {
-      capture.statement(envelope.source("db"), ddl, listener);
-    } else if (envelope.operation == 't') {
-      capture.unknown(shape.table, "its table was truncated", listener);
-    } else if (envelope.operation != 'm') {
-      rows.deliver(envelope, shape, record.headers(), capture);
     }
   }
 
-  @SuppressWarnings("ReferenceEquality") // Each reading of the catalog is one object.
-  private Shape shapeOf(String topic) {
-    if (capture != tables.capture() || shapes.size() >= MAX_SHAPES) {
-      capture = tables.capture();
-      shapes.clear();
-      lastShapes.clear();
+  private void statement(Shape shape) throws IOException {
+    int from = shapes.holes[2 * shape.ddl];
+    if (shapes.bytes[from] == '"') {
+      String ddl = JsonText.string(shapes.bytes, from, shapes.holes[2 * shape.ddl + 1]);
+      shapes.capture().statement(shape.database, ddl, listener);
     }
-    Shape shape = lastShapes.get(topic);
-    if (shape == null || !shape.fits(envelope)) {
-      shape = shapes.computeIfAbsent(Shape.keyOf(envelope), key -> new Shape(envelope, tables));
-      JsonCursor.require(shape.fits(envelope));
-      lastShapes.put(topic, shape);
-    }
-    JsonCursor.require(
-        envelope.ddl != null
-            || envelope.operation == 'm'
-            || (envelope.operation != 0 && shape.named));
-    return shape;
   }
 
-  private void begin(Shape shape, long offset) {
-    long id = shape.own ? envelope.transactionId : Received.NO_ID;
-    long at = envelope.committedAtMicros;
-    if (id != transaction.id() || at != transaction.committedAtMicros()) {
+  private void begin(Shape shape) {
+    long id = JsonText.wholeNumber(shapes.bytes, shapes.holes, shape.transactionId, Received.NO_ID);
+    long at = JsonText.wholeNumber(shapes.bytes, shapes.holes, shape.micros, 0);
+    at = at == 0 ? 1000 * JsonText.wholeNumber(shapes.bytes, shapes.holes, shape.millis, 0) : at;
+    if (transaction == null || id != transaction.id() || at != transaction.committedAtMicros()) {
       // MariaDB, and MySQL without GTIDs, log whole seconds.
-      transaction =
-          new Transaction(id, new Received(receivedAt, place, offset), at, at % 1_000_000 != 0);
+      transaction = new Transaction(id, received, at, at % 1_000_000 != 0);
       listener.begin(transaction);
       newest = shape.own ? Math.max(newest, at) : newest;
     }
@@ -169,9 +158,9 @@ final class Records {
     if (table.isEmpty()) {
       gap = cause;
     } else {
-      transaction = NONE;
+      transaction = null;
       listener.begin(Received.now());
-      capture.unknown(new LoggedTable(table.get().id(), List.of()), cause, listener);
+      shapes.capture().unknown(new LoggedTable(table.get().id(), List.of()), cause, listener);
     }
   }
 }

@@ -24,22 +24,20 @@ final class RowChanges {
     this.listener = listener;
   }
 
-  void deliver(Envelope envelope, Shape shape, Headers headers, Capture capture) {
-    Doubts doubts =
-        envelope.defaultsForNulls || shape.hasRotated
-            ? new Doubts(envelope.defaultsForNulls)
-            : null;
-    JsonRow before = JsonRow.of(envelope.bytes, envelope.before, shape, shape.identity, doubts);
-    JsonRow after = JsonRow.of(envelope.bytes, envelope.after, shape, null, doubts);
-    RowChange change = changeOf(envelope.operation, before, after, shape, headers);
+  void deliver(Shapes record, Shape shape, Headers headers) {
+    Capture capture = record.capture();
+    Doubts doubts = shape.doubtful ? new Doubts(shape.defaultsForNulls) : null;
+    JsonRow before = JsonRow.of(record, shape.before, shape, shape.identity, doubts);
+    JsonRow after = JsonRow.of(record, shape.after, shape, null, doubts);
+    RowChange change = changeOf(before, after, shape, headers);
     if (change == null) {
       capture.unknown(shape.table, "a record lacks its row", listener);
       return;
     }
     listener.change(shape.table, change);
-    if (envelope.operation == 'd' && change.operation() == Operation.UPDATE) {
+    if (shape.kind == Shape.Kind.DELETE && change.operation() == Operation.UPDATE) {
       capture.cascade(shape.table, new RowChange(Operation.UPDATE, before, UNLOGGED), listener);
-    } else if (envelope.operation != 'c') {
+    } else if (shape.kind != Shape.Kind.INSERT) {
       capture.cascade(shape.table, change, listener);
     }
     if (doubts != null) {
@@ -52,22 +50,18 @@ final class RowChanges {
    * different partitions. Each half counts as an update in which any column may have changed.
    */
   private static @Nullable RowChange changeOf(
-      byte operation,
-      @Nullable JsonRow before,
-      @Nullable JsonRow after,
-      Shape shape,
-      Headers headers) {
-    if (operation == 'd' && before != null) {
+      @Nullable JsonRow before, @Nullable JsonRow after, Shape shape, Headers headers) {
+    if (shape.kind == Shape.Kind.DELETE && before != null) {
       return headers.lastHeader("__debezium.newkey") == null
           ? new RowChange(Operation.DELETE, before, null)
           : new RowChange(Operation.UPDATE, before.unlikeAny(), before);
     }
-    if (operation == 'c' && after != null) {
+    if (shape.kind == Shape.Kind.INSERT && after != null) {
       return headers.lastHeader("__debezium.oldkey") == null
           ? new RowChange(Operation.INSERT, null, after)
           : new RowChange(Operation.UPDATE, after.unlikeAny(), after);
     }
-    if (operation == 'u' && after != null) {
+    if (shape.kind == Shape.Kind.UPDATE && after != null) {
       // No old row means that the identity's columns did not change.
       return new RowChange(
           Operation.UPDATE,

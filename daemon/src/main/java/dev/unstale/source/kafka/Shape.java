@@ -1,38 +1,46 @@
 package dev.unstale.source.kafka;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.MissingNode;
-import dev.unstale.source.CapturedColumn;
 import dev.unstale.source.CapturedTable;
 import dev.unstale.source.LoggedTable;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.BitSet;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What records have in common that are of one table, with the same columns and the same schema. */
+/** What the records that match one {@link Stencil} have in common, joined to the catalog. */
 final class Shape {
-  private static final ObjectMapper JSON = new ObjectMapper(JsonCursor.JSON);
+  /** What such a record is to the stream. */
+  enum Kind {
+    SKIPPED,
+    /** Changes nothing, but shows how far the connector has come. */
+    MESSAGE,
+    /** A table's definition, as a connector writes it that is starting from no offset. */
+    SCHEMA_SNAPSHOT,
+    DDL,
+    TRUNCATE,
+    INSERT,
+    UPDATE,
+    DELETE
+  }
 
-  private final byte[] origin;
-  private final byte[] names;
-  private byte[] schema;
-
+  final Stencil stencil;
+  final Kind kind;
   final LoggedTable table;
+  final String database;
 
   /** Whether the connector reads the catalog's own database. */
   final boolean own;
 
-  /** Whether the records name a table at all. */
-  final boolean named;
+  /** The numbers of their holes, and for a row of its first. Any may be {@link Envelope#NONE}. */
+  final int before;
+
+  final int after;
+  final int ddl;
+  final int transactionId;
+  final int micros;
+  final int millis;
 
   /** Null for a column that the catalog does not have. */
   final @Nullable Field[] fields;
@@ -40,74 +48,74 @@ final class Shape {
   /** The columns whose old values are true, or null if all are. */
   final @Nullable BitSet identity;
 
-  final boolean hasRotated;
+  final boolean defaultsForNulls;
 
-  Shape(Envelope envelope, Tables tables) {
-    this.origin = envelope.origin.join(envelope.bytes);
-    this.names = envelope.names().join(envelope.bytes);
-    this.schema = envelope.schema;
-    this.own = tables.isOwn(envelope.source("name"));
-    String name = envelope.source("table");
+  /** Whether any value may have a second reading. */
+  final boolean doubtful;
+
+  /** Throws IOException if the envelope is none of Debezium's. */
+  Shape(Envelope envelope, Stencil stencil, Tables tables) throws IOException {
+    this.stencil = stencil;
+    this.kind = kindOf(envelope);
+    this.own = kind != Kind.SKIPPED && tables.isOwn(envelope.text("source.name"));
+    this.database = envelope.text("source.db");
+    this.before = envelope.hole("before");
+    this.after = envelope.hole("after");
+    this.ddl = envelope.hole("ddl");
+    this.transactionId = own ? envelope.hole("source.txId") : Envelope.NONE;
+    this.micros = envelope.hole("source.ts_us");
+    this.millis = envelope.hole("source.ts_ms");
+    this.defaultsForNulls = envelope.hasDefaultsForNulls();
+
     // MySQL has no schemas, and calls that level a database.
-    String space =
-        envelope.source("schema").isEmpty() ? envelope.source("db") : envelope.source("schema");
-    CapturedTable captured =
-        name.isEmpty() ? CapturedTable.unmapped("0") : tables.find(space, name);
-    List<String> columns =
-        IntStream.range(0, envelope.names().size())
-            .mapToObj(i -> envelope.string(envelope.names(), i))
-            .toList();
-    Map<String, JsonNode> schemas = columnSchemas(schema);
-    this.table = new LoggedTable(captured.id(), columns);
-    this.named = !name.isEmpty();
-    this.fields = new Field[columns.size()];
-    Set<String> logged = captured.identity();
-    BitSet bits = new BitSet();
-    for (int i = 0; i < fields.length; i++) {
-      CapturedColumn column = captured.columns().get(columns.get(i));
-      if (column != null) {
-        fields[i] =
-            new Field(
-                space + "." + name,
-                column,
-                schemas.getOrDefault(column.name(), MissingNode.getInstance()));
-        bits.set(i, logged != null && logged.contains(column.name()));
-      }
+    String schema =
+        envelope.text("source.schema").isEmpty() ? database : envelope.text("source.schema");
+    String name = envelope.text("source.table");
+    boolean ofTable = kind.compareTo(Kind.TRUNCATE) >= 0;
+    if (ofTable && name.isEmpty()) {
+      throw new IOException("no table");
     }
-    this.identity = logged == null ? null : bits;
-    this.hasRotated = Stream.of(fields).anyMatch(field -> field != null && field.canBeRotated());
+    CapturedTable captured = ofTable ? tables.find(schema, name) : CapturedTable.unmapped("");
+    this.table = new LoggedTable(captured.id(), envelope.columns());
+    this.fields =
+        table.columns().stream()
+            .map(captured.columns()::get)
+            .map(
+                column ->
+                    column == null
+                        ? null
+                        : new Field(schema + "." + name, column, envelope.schemaOf(column.name())))
+            .toArray(Field[]::new);
+    this.identity =
+        captured.identity() == null ? null : flags(table.columns(), captured.identity());
+    this.doubtful =
+        defaultsForNulls || captured.columns().values().stream().anyMatch(Field::canBeRotated);
   }
 
-  private static Map<String, JsonNode> columnSchemas(byte[] schema) {
-    Map<String, JsonNode> columns = new HashMap<>();
-    try {
-      for (JsonNode member : JSON.readTree(schema).path("fields")) {
-        if (member.path("field").asText().equals("after")) {
-          member.path("fields").forEach(each -> columns.put(each.path("field").asText(), each));
+  private static Kind kindOf(Envelope envelope) throws IOException {
+    if (envelope.isSkipped()) {
+      return envelope.hole("ddl") == Envelope.NONE ? Kind.SKIPPED : Kind.SCHEMA_SNAPSHOT;
+    }
+    return switch (envelope.text("op")) {
+      case "c" -> Kind.INSERT;
+      case "u" -> Kind.UPDATE;
+      case "d" -> Kind.DELETE;
+      case "t" -> Kind.TRUNCATE;
+      case "m" -> Kind.MESSAGE;
+      default -> {
+        if (envelope.hole("ddl") == Envelope.NONE) {
+          throw new IOException("no operation");
         }
+        yield Kind.DDL;
       }
-    } catch (IOException e) {
-      throw new IllegalArgumentException("malformed", e);
-    }
-    return columns;
+    };
   }
 
-  /** The same for records that {@link #fits} would not tell apart. */
-  static List<ByteBuffer> keyOf(Envelope envelope) {
-    return Stream.of(
-            envelope.origin.join(envelope.bytes),
-            envelope.names().join(envelope.bytes),
-            envelope.schema)
-        .map(ByteBuffer::wrap)
-        .toList();
-  }
-
-  boolean fits(Envelope envelope) {
-    if (!Arrays.equals(schema, envelope.schema)) {
-      return false;
-    }
-    // The next comparison then ends at the references.
-    schema = envelope.schema;
-    return envelope.origin.joinTo(origin, envelope.bytes) && envelope.hasNames(names);
+  private static BitSet flags(List<String> columns, Set<String> flagged) {
+    BitSet bits = new BitSet();
+    IntStream.range(0, columns.size())
+        .filter(i -> flagged.contains(columns.get(i)))
+        .forEach(bits::set);
+    return bits;
   }
 }

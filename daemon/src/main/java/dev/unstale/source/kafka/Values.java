@@ -103,7 +103,7 @@ final class Values {
       return Long.toUnsignedString(bits);
     }
     // Under bigint.unsigned.handling.mode=precise it comes as a decimal does.
-    JsonCursor.require(column.form() == CapturedColumn.Form.UNSIGNED);
+    require(column.form() == CapturedColumn.Form.UNSIGNED);
     return new BigInteger(bytes).toString();
   }
 
@@ -115,6 +115,12 @@ final class Values {
     }
     byte[] bytes = Base64.getDecoder().decode(text.replace('-', '+').replace('_', '/'));
     return Arrays.equals(bytes, PLACEHOLDER_BYTES) ? null : "\\x" + HexFormat.of().formatHex(bytes);
+  }
+
+  static void require(boolean fitsType) {
+    if (!fitsType) {
+      throw new IllegalArgumentException();
+    }
   }
 
   /** Whether these are the elements that stand for an array that was not logged. */

@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.BooleanSupplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -89,7 +90,7 @@ final class MySqlCapture implements Capture {
   }
 
   @Override
-  public Catalog catalog() {
+  public Catalog catalog(BooleanSupplier first) {
     return catalog;
   }
 

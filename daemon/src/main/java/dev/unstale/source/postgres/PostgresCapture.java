@@ -3,15 +3,11 @@ package dev.unstale.source.postgres;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.unstale.mapping.Column;
-import dev.unstale.mapping.Lookup;
 import dev.unstale.mapping.Table;
 import dev.unstale.source.Capture;
 import dev.unstale.source.CapturedColumn;
 import dev.unstale.source.CapturedTable;
 import dev.unstale.source.Catalog;
-import dev.unstale.source.LoggedTable;
-import dev.unstale.source.Requirement;
 import dev.unstale.source.jdbc.Sql;
 import java.net.URLDecoder;
 import java.util.Collection;
@@ -22,15 +18,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
-/** The catalog as a reader of Debezium's records needs it. */
-final class PostgresCapture implements Capture, Catalog {
-  private static final String IDENTITY = "identity ";
-  private static final String SLOT = "slot ";
+/** The tables as Debezium's records name and fill them. */
+final class PostgresCapture implements Capture {
+
   private static final String SLOTS =
       "SELECT slot_name FROM pg_replication_slots WHERE database = current_database() AND NOT temporary AND confirmed_flush_lsn IS NOT NULL";
 
@@ -87,8 +80,8 @@ final class PostgresCapture implements Capture, Catalog {
   }
 
   @Override
-  public Catalog catalog() {
-    return this;
+  public Catalog catalog(BooleanSupplier first) {
+    return new CapturedCatalog(catalog, this, first);
   }
 
   @Override
@@ -97,9 +90,30 @@ final class PostgresCapture implements Capture, Catalog {
         .map(oid -> captured.getOrDefault(oid, CapturedTable.unmapped(oid.toString())));
   }
 
-  @Override
-  public Optional<Table> table(String table) {
-    return catalog.table(table);
+  CapturedTable table(long oid) {
+    return requireNonNull(captured.get(oid));
+  }
+
+  boolean exists(long oid) {
+    return existing.contains(oid);
+  }
+
+  /** The mapped table that this is, if it is one that holds no rows itself. */
+  Optional<Table> partitioned(long oid) {
+    return Optional.ofNullable(partitioned.get(oid));
+  }
+
+  /** The database's logical slots, one of which is the connector's. */
+  Set<String> slots() {
+    return slots;
+  }
+
+  boolean haveSlotsChanged() {
+    return !readSlots().equals(slots);
+  }
+
+  boolean ownsPublication() {
+    return catalog.publication().name().equals(name);
   }
 
   @Override
@@ -124,89 +138,5 @@ final class PostgresCapture implements Capture, Catalog {
     settings.put("heartbeat.interval.ms", "1000");
     settings.put("heartbeat.action.query", "SELECT pg_logical_emit_message(true, 'unstale', '')");
     return settings;
-  }
-
-  @Override
-  public String whyMissing(String table) {
-    return catalog.whyMissing(table);
-  }
-
-  @Override
-  public List<Table> tablesOf(LoggedTable logged) {
-    Table parent = partitioned.get(Long.valueOf(logged.id()));
-    return parent == null ? catalog.tablesOf(logged) : List.of(parent);
-  }
-
-  @Override
-  public boolean knows(LoggedTable logged) {
-    return existing.contains(Long.valueOf(logged.id()));
-  }
-
-  @Override
-  public boolean hasParts(Table table) {
-    return catalog.hasParts(table);
-  }
-
-  /** A record says neither which identity it was logged under nor what came before its slot. */
-  @Override
-  public Map<String, String> facts(Table table, Map<String, String> earlier) {
-    Map<String, String> facts = new TreeMap<>(catalog.facts(table, earlier));
-    facts.putAll(identities(table));
-    slots.forEach(slot -> facts.put(SLOT + slot, ""));
-    return facts;
-  }
-
-  private Map<String, String> identities(Table table) {
-    return requireNonNull(catalog.mapped().get(table)).parts().stream()
-        .collect(
-            Collectors.toMap(
-                part -> IDENTITY + part.oid(),
-                part -> part.identity() + " " + new TreeSet<>(part.identityColumns())));
-  }
-
-  @Override
-  public Optional<String> changeSince(Table table, Map<String, String> earlier) {
-    if (identities(table).entrySet().stream()
-        .anyMatch(
-            now -> !earlier.getOrDefault(now.getKey(), now.getValue()).equals(now.getValue()))) {
-      return Optional.of("its table's replica identity changed");
-    }
-    return slots.stream().allMatch(slot -> earlier.containsKey(SLOT + slot))
-        ? catalog.changeSince(table, earlier)
-        : Optional.of("the database has a new replication slot, which may be the connector's");
-  }
-
-  @Override
-  public List<Column> describe(Lookup lookup) throws InvalidLookup {
-    return catalog.describe(lookup);
-  }
-
-  @Override
-  public String quote(String identifier) {
-    return catalog.quote(identifier);
-  }
-
-  @Override
-  public List<Requirement> requirements() {
-    return catalog.requirementsOfConnector(catalog.publication().name().equals(name));
-  }
-
-  @Override
-  public List<Requirement> requirements(Table table, Set<String> columns, Set<String> oldColumns) {
-    long oid = requireNonNull(catalog.mapped().get(table)).relation().oid();
-    return Stream.concat(
-            catalog.requirements(table, columns, oldColumns).stream(),
-            requireNonNull(captured.get(oid)).lacks(table, columns))
-        .toList();
-  }
-
-  @Override
-  public List<Requirement> requirements(Lookup lookup) {
-    return catalog.requirements(lookup);
-  }
-
-  @Override
-  public boolean isOutdated() {
-    return catalog.isOutdated() || !readSlots().equals(slots);
   }
 }

@@ -21,7 +21,7 @@ final class TableFacts {
   private static final String VERSION = "version ";
   private static final String LABEL = "label ";
   private static final String PART = "part ";
-  private static final String FILE = "file ";
+  static final String FILE = "file ";
   private static final String PUBLISHED = "published ";
 
   private final Map<String, String> facts = new TreeMap<>();

@@ -4,74 +4,78 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.List;
-import java.util.Map;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.Chars;
+import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
 
 class EnvelopeProperties {
-  private static final ObjectMapper JSON = new ObjectMapper();
+  private static final int FROM = 3;
+  private static final String FIRST = record(List.of("a", "b", "c"), 0, "t");
 
-  private final Envelope envelope = new Envelope();
-
-  @Property(seed = "1", tries = 500)
-  void itFindsWhatAFullParserFinds(
-      @ForAll @Size(min = 1, max = 5)
-          Map<
-                  @Chars({'a', '"', '\\', 'é'}) String,
-                  @Chars({'"', '\\', '{', ']', ',', '\n', '日', ' '}) String>
-              row,
-      @ForAll boolean withSchema,
-      @ForAll boolean indented)
-      throws IOException {
-    ObjectNode payload = JSON.createObjectNode().putNull("before");
+  /** Each kind of value, with text that looks like JSON's own punctuation. */
+  private static String record(List<String> texts, int kinds, String table) {
+    ObjectNode payload = JsonText.MAPPER.createObjectNode().putNull("before");
     ObjectNode after = payload.putObject("after");
-    row.forEach(after::put);
-    after.putArray("nested").add(JSON.valueToTree(row)).add(-1.5);
-    payload.putObject("source").put("table", "t").put("txId", 7).put("ts_ms", 2).put("ts_us", 2001);
-    payload.put("op", "c");
-    ObjectNode record = withSchema ? JSON.createObjectNode() : payload;
-    if (withSchema) {
-      record.set("schema", JSON.valueToTree(row));
-      record.set("payload", payload);
+    for (int i = 0; i < texts.size(); i++) {
+      String text = texts.get(i);
+      switch ((kinds >> (2 * i)) & 3) {
+        case 0 -> after.put("c" + i, text);
+        case 1 -> after.put("c" + i, -1.5 * text.hashCode());
+        case 2 -> after.putNull("c" + i);
+        default -> after.putArray("c" + i).add(text).addObject().put(text, true);
+      }
     }
+    payload.putObject("source").put("table", table).put("txId", kinds);
+    return payload.put("op", "c").toString();
+  }
 
-    read(indented ? record.toPrettyString() : record.toString());
+  @Property(seed = "1")
+  void aStencilFindsWhatTheParserFindsInRecordsOfItsShapeAndMatchesNoOthers(
+      @ForAll @Size(min = 2, max = 4)
+          List<@Chars({'"', '\\', '}', ']', ',', '\n', '日', ' '}) String> texts,
+      @ForAll @IntRange(max = 255) int kinds,
+      @ForAll boolean sameTable)
+      throws IOException {
+    String record = record(texts, kinds, sameTable ? "t" : "u");
+    byte[] bytes = inBuffer(record);
+    Envelope parsed = new Envelope(bytes, FROM, end(record));
+    int[] holes = parsed.holes();
 
-    ObjectNode found = JSON.createObjectNode();
-    for (int i = 0; i < envelope.after.size(); i++) {
-      int from = envelope.after.from(i);
-      found.set(
-          envelope.string(envelope.names(), i),
-          JSON.readTree(envelope.bytes, from, envelope.after.to(i) - from));
+    for (int i = 0; i < texts.size(); i++) {
+      int hole = 2 * (parsed.hole("after") + i);
+      assertThat(new String(bytes, holes[hole], holes[hole + 1] - holes[hole], UTF_8))
+          .isEqualTo(
+              JsonText.MAPPER.writeValueAsString(
+                  JsonText.MAPPER.readTree(record).at("/after/c" + i)));
     }
-    assertThat(found).isEqualTo(after);
-    assertThat(List.of(envelope.transactionId, envelope.committedAtMicros))
-        .containsExactly(7L, 2001L);
-    assertThat(envelope.source("table")).isEqualTo("t");
-    assertThat(envelope.schema.length > 0).isEqualTo(withSchema);
+    assertThat(stencil().match(bytes, FROM, end(record)))
+        .isEqualTo(sameTable && texts.size() == 3 ? holes : null);
   }
 
   /** The bytes after a record are the next record's, and would make a good ending. */
   @Property(seed = "1")
-  void aRecordThatIsCutShortIsNeverRead(
-      @ForAll @net.jqwik.api.constraints.IntRange(min = 1, max = 58) int cut) {
-    byte[] whole =
-        "{\"before\":null,\"after\":{\"id\":12,\"a\":[\"x\"]},\"op\":\"c\",\"n\":1}"
-            .getBytes(UTF_8);
-
-    assertThatThrownBy(() -> envelope.read(ByteBuffer.wrap(whole, 0, whole.length - cut)))
-        .isInstanceOfAny(IllegalArgumentException.class, IndexOutOfBoundsException.class);
+  void aRecordThatIsCutShortIsNeverRead(@ForAll @IntRange(min = 1, max = 80) int cut)
+      throws IOException {
+    assertThat(stencil().match(inBuffer(FIRST), FROM, end(FIRST) - cut)).isNull();
+    assertThatThrownBy(() -> new Envelope(inBuffer(FIRST), FROM, end(FIRST) - cut))
+        .isInstanceOf(IOException.class);
   }
 
-  private void read(String record) {
-    byte[] bytes = ("junk" + record + "junk").getBytes(UTF_8);
-    envelope.read(ByteBuffer.wrap(bytes, 4, bytes.length - 8).slice());
+  private static Stencil stencil() throws IOException {
+    byte[] bytes = inBuffer(FIRST);
+    return new Stencil(bytes, FROM, end(FIRST), new Envelope(bytes, FROM, end(FIRST)).holes());
+  }
+
+  private static byte[] inBuffer(String record) {
+    return ("}".repeat(FROM) + record).getBytes(UTF_8);
+  }
+
+  private static int end(String record) {
+    return FROM + record.getBytes(UTF_8).length;
   }
 }
