@@ -32,7 +32,7 @@ final class Churn implements AutoCloseable {
 
   private static final int MEMBERS = 3;
   private static final int ROWS_PER_COMMIT = 50;
-  private static final int CHANGES_PER_SECOND = 8000;
+  private static final int CHANGES_PER_SECOND = 10_000;
   private static final Duration BETWEEN_FAULTS = Duration.ofSeconds(10);
 
   /** No change names it, so only a sweep removes it. */

@@ -12,7 +12,7 @@ import java.util.function.Supplier;
 
 /** Measures one daemon, and the plain consumer, on the same backlog. */
 final class Drains {
-  private static final int LIVE_PER_SECOND = 30_000;
+  private static final int LIVE_PER_SECOND = 40_000;
 
   /** More than the daemon's own keys. */
   private static final int FEW = 20;

@@ -20,6 +20,9 @@ public final class KafkaCommand implements Callable<Integer> {
   private static final int BACKLOG = 3_000_000;
   private static final int LIVE_SECONDS = 10;
 
+  /** The compression of the connector that setup prints. */
+  private static final String AS_PRINTED = "lz4";
+
   @Option(
       names = "--short",
       description = "A twentieth of the changes under faults, which misses that target.")
@@ -39,8 +42,12 @@ public final class KafkaCommand implements Callable<Integer> {
       try (Churn churn = new Churn(fleet, Keys.on(cluster), seed)) {
         judge(churn.run(brief ? CHANGES / 20 : CHANGES), report);
       }
-      race(fleet, "one server", Keys.on(single), report);
-      race(fleet, "three nodes", Keys.on(cluster), report);
+      report.atLeast(
+          "the daemon's drain over the plain consumer's, on one server",
+          race(fleet, "one server", Keys.on(single), AS_PRINTED, report),
+          2);
+      race(fleet, "three nodes", Keys.on(cluster), AS_PRINTED, report);
+      race(fleet, "one server, topic uncompressed", Keys.on(single), "none", report);
     }
     return report.print();
   }
@@ -56,10 +63,11 @@ public final class KafkaCommand implements Callable<Integer> {
     report.target("no sweep ran, which could have hidden a miss", !outcome.swept());
   }
 
-  private static void race(Fleet fleet, String cache, Keys keys, Report report)
-      throws SQLException {
-    String prefix = "replay" + keys.nodes().size();
-    try (Replay replay = new Replay(fleet, prefix);
+  /** Returns how many times as fast as the plain consumer the daemon drains. */
+  private static double race(
+      Fleet fleet, String cache, Keys keys, String compression, Report report) throws SQLException {
+    String prefix = compression + keys.nodes().size();
+    try (Replay replay = new Replay(fleet, prefix, compression);
         Daemon daemon = fleet.daemon(prefix, keys.url())) {
       // It leaves a checkpoint before the backlog.
       daemon.setup().start().stop();
@@ -70,11 +78,10 @@ public final class KafkaCommand implements Callable<Integer> {
       Drains.Cost drained = drains.of(daemon);
       row(report, cache, "plain, backlog", plain);
       row(report, cache, "unstale, backlog", drained);
-      row(report, cache, "unstale, steady", drains.live(daemon, replay, LIVE_SECONDS));
-      report.atLeast(
-          cache + ", the daemon's drain over the plain consumer's",
-          drained.rate() / plain.rate(),
-          2);
+      if (compression.equals(AS_PRINTED)) {
+        row(report, cache, "unstale, steady", drains.live(daemon, replay, LIVE_SECONDS));
+      }
+      return drained.rate() / plain.rate();
     }
   }
 

@@ -5,6 +5,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
@@ -19,45 +20,65 @@ import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 
 /**
- * Writes copies of a record that the real connector wrote, with other ids and times, faster than a
+ * Writes copies of records that the real connector wrote, with other ids and times, faster than a
  * connector on this machine could. Ten records share a transaction.
  */
 final class Replay implements AutoCloseable {
 
   private static final int ROWS_PER_COMMIT = 10;
+  private static final int SAMPLES = 3000;
   private static final int TICKS_PER_SECOND = 100;
   private static final Pattern VARIABLE = Pattern.compile("(?<=\"(id|txId|ts_us)\":)\\d+");
 
   private final Fleet fleet;
   private final String topic;
   private final Producer<String, String> producer;
-  private final String[] pieces;
-  private final List<String> variables;
-  private final int length;
+  private final List<Sample> samples = new ArrayList<>();
   private int id;
 
-  Replay(Fleet fleet, String prefix) {
+  /** A record, cut where each of the {@code variables} has its value. */
+  private record Sample(List<String> pieces, List<String> variables, int length) {}
+
+  Replay(Fleet fleet, String prefix, String compression) {
+    this.fleet = fleet;
     this.topic = Fleet.topic(prefix);
-    Map<String, Object> client = Map.of("bootstrap.servers", fleet.broker.address());
-    String sample;
+    this.producer =
+        new KafkaProducer<>(
+            Map.of("bootstrap.servers", fleet.broker.address(), "compression.type", compression),
+            new StringSerializer(),
+            new StringSerializer());
     try (Consumer<String, String> consumer =
-        new KafkaConsumer<>(client, new StringDeserializer(), new StringDeserializer())) {
+        new KafkaConsumer<>(
+            Map.of("bootstrap.servers", fleet.broker.address()),
+            new StringDeserializer(),
+            new StringDeserializer())) {
       TopicPartition first = new TopicPartition(Fleet.topic(Churn.PREFIX), 0);
       consumer.assign(List.of(first));
       consumer.seek(first, 0);
-      sample = consumer.poll(Duration.ofMinutes(1)).iterator().next().value();
+      while (samples.size() < SAMPLES) {
+        consumer
+            .poll(Duration.ofMinutes(1))
+            .forEach(
+                record ->
+                    addSample(
+                        record
+                            .value()
+                            .replace("\"name\":\"" + Churn.PREFIX, "\"name\":\"" + prefix)));
+      }
     }
-    sample = sample.replace("\"name\":\"" + Churn.PREFIX, "\"name\":\"" + prefix);
-    this.fleet = fleet;
-    this.producer = new KafkaProducer<>(client, new StringSerializer(), new StringSerializer());
-    this.pieces = VARIABLE.split(sample, -1);
-    this.variables = VARIABLE.matcher(sample).results().map(found -> found.group(1)).toList();
-    this.length = sample.length();
     fleet.createTopic(prefix);
   }
 
+  private void addSample(String record) {
+    samples.add(
+        new Sample(
+            List.of(VARIABLE.split(record, -1)),
+            VARIABLE.matcher(record).results().map(found -> found.group(1)).toList(),
+            record.length()));
+  }
+
   int recordBytes() {
-    return length;
+    return samples.get(0).length();
   }
 
   /** Updates of the products from 1 up, all of them long visible by the time they are read. */
@@ -88,17 +109,17 @@ final class Replay implements AutoCloseable {
   private void send(int changes, long transaction) {
     long micros = System.currentTimeMillis() * 1000 + 1 - changes / ROWS_PER_COMMIT;
     for (int i = 0; i < changes; i++) {
-      id++;
-      StringBuilder value = new StringBuilder(length + 32).append(pieces[0]);
-      for (int piece = 1; piece < pieces.length; piece++) {
+      Sample sample = samples.get(id++ % samples.size());
+      StringBuilder value = new StringBuilder(sample.length() + 32).append(sample.pieces().get(0));
+      for (int piece = 1; piece < sample.pieces().size(); piece++) {
         value
             .append(
-                switch (variables.get(piece - 1)) {
+                switch (sample.variables().get(piece - 1)) {
                   case "id" -> id;
                   case "txId" -> transaction;
                   default -> micros + i / ROWS_PER_COMMIT;
                 })
-            .append(pieces[piece]);
+            .append(sample.pieces().get(piece));
       }
       producer.send(new ProducerRecord<>(topic, "{\"id\":" + id + "}", value.toString()));
     }
