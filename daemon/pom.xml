@@ -217,6 +217,8 @@
         <configuration>
           <!-- These tests spend most of their time waiting for a second pass or a timeout. -->
           <forkCount>3</forkCount>
+          <!-- This leaves the short classes for the end. -->
+          <runOrder>reversealphabetical</runOrder>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
         </configuration>
       </plugin>

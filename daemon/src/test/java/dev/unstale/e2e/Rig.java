@@ -103,7 +103,7 @@ final class Rig implements AutoCloseable {
     return own(
         Daemon.of(databaseUrl, cacheUrl, mappings, flags)
             .env("UNSTALE_NAME", name)
-            .env("JAVA_OPTS", "-XX:TieredStopAtLevel=1"));
+            .env("JAVA_OPTS", QuickStart.options()));
   }
 
   /** Loads the schema, sets the database up and waits until the daemon is ready. */
