@@ -1,8 +1,6 @@
 package dev.unstale.cache;
 
 import io.lettuce.core.api.StatefulRedisConnection;
-import java.util.Map;
-import java.util.stream.Collectors;
 
 /** One primary, through a connection that follows no redirect, and a slot that it holds. */
 record Shard(int slot, StatefulRedisConnection<byte[], byte[]> connection) {
@@ -17,18 +15,14 @@ record Shard(int slot, StatefulRedisConnection<byte[], byte[]> connection) {
     return info("server", "run_id");
   }
 
-  /** A field of {@code INFO}, or nothing where a managed service leaves it out. */
   String info(String section, String field) {
-    return info(section).getOrDefault(field, "");
+    return field(connection.sync().info(section), field);
   }
 
-  Map<String, String> info(String section) {
-    return connection
-        .sync()
-        .info(section)
-        .lines()
-        .map(line -> line.split(":", 2))
-        .filter(pair -> pair.length == 2)
-        .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1], (first, later) -> first));
+  /** A field of {@code INFO}, or nothing where a managed service leaves it out. */
+  static String field(String info, String name) {
+    String label = "\n" + name + ":";
+    int start = info.indexOf(label);
+    return start < 0 ? "" : info.substring(start + label.length()).lines().findFirst().orElse("");
   }
 }

@@ -1,7 +1,7 @@
 package dev.unstale.ops;
 
-import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
 import java.time.Clock;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -9,15 +9,17 @@ import java.util.List;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.IntStream;
 
 /** The last five minutes, second by second. Its own thread samples the meters; any may read. */
 final class Trend implements AutoCloseable {
   private static final int SECONDS = 300;
+  private static final int MINUTE = 60;
 
   private final ScheduledExecutorService sampler =
       Executors.newSingleThreadScheduledExecutor(job -> new Thread(job, "trend"));
-  private final Deque<Totals> totals = new ArrayDeque<>();
+  private final Deque<Totals> minute = new ArrayDeque<>();
+  private final Deque<Rates> bySecond = new ArrayDeque<>();
+  private final Timer lag;
   private final MeterRegistry registry;
   private final Clock clock;
 
@@ -47,40 +49,41 @@ final class Trend implements AutoCloseable {
   @SuppressWarnings("FutureReturnValueIgnored") // Reading meters cannot fail.
   Trend(MeterRegistry registry, Clock clock) {
     this.registry = registry;
+    this.lag = registry.get("unstale.invalidation.lag").timer();
     this.clock = clock;
     sample();
     sampler.scheduleWithFixedDelay(this::sample, 1, 1, TimeUnit.SECONDS);
   }
 
   private synchronized void sample() {
-    totals.add(now());
-    if (totals.size() > SECONDS + 1) {
-      totals.remove();
+    Readings now = new Readings(registry);
+    Totals next =
+        new Totals(
+            clock.millis(),
+            LagCounts.of(lag),
+            now.get("unstale.changes"),
+            now.get("unstale.rule.commands"),
+            now.get("unstale.keys.removed"),
+            now.get("unstale.cache.hits"),
+            now.get("unstale.cache.misses"));
+    if (!minute.isEmpty()) {
+      bySecond.add(next.since(minute.getLast()));
+    }
+    minute.add(next);
+    if (minute.size() > MINUTE + 1) {
+      minute.remove();
+    }
+    if (bySecond.size() > SECONDS) {
+      bySecond.remove();
     }
   }
 
-  private Totals now() {
-    return new Totals(
-        clock.millis(),
-        LagCounts.of(registry.get("unstale.invalidation.lag").timer()),
-        sum("unstale.changes"),
-        sum("unstale.rule.commands"),
-        sum("unstale.keys.removed"),
-        sum("unstale.cache.hits"),
-        sum("unstale.cache.misses"));
-  }
-
-  private double sum(String name) {
-    return registry.find(name).counters().stream().mapToDouble(Counter::count).sum();
-  }
-
   synchronized List<Rates> bySecond() {
-    List<Totals> all = List.copyOf(totals);
-    return IntStream.range(1, all.size()).mapToObj(i -> all.get(i).since(all.get(i - 1))).toList();
+    return List.copyOf(bySecond);
   }
 
   synchronized Rates lastMinute() {
-    return now().since(List.copyOf(totals).get(Math.max(0, totals.size() - 60)));
+    return minute.getLast().since(minute.getFirst());
   }
 
   @Override

@@ -79,6 +79,7 @@ final class Auditor implements Threads.Job {
   public void run() throws InterruptedException {
     try {
       while (true) {
+        samples.awaitFirst();
         Thread.sleep(TICK_MILLIS);
         for (Sample sample : samples.all()) {
           if (isDoneWith(sample)) {

@@ -4,13 +4,18 @@ import dev.unstale.cache.CacheStats;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 
 /** The cache's own counts, summed so that they go on rising when a server restarts or leaves. */
 final class CacheMeters {
+  private static final long EVERY = TimeUnit.SECONDS.toNanos(5);
+
   private final Counter hits;
   private final Counter misses;
   private final Counter evictions;
   private Map<String, CacheStats> last = Map.of();
+  private long due = System.nanoTime();
 
   CacheMeters(MeterRegistry registry) {
     hits =
@@ -28,7 +33,12 @@ final class CacheMeters {
   }
 
   /** Takes each server's counts. A server's first are only a starting point. */
-  void update(Map<String, CacheStats> byServer) {
+  void updateIfDue(Supplier<Map<String, CacheStats>> read) {
+    if (System.nanoTime() < due) {
+      return;
+    }
+    due = System.nanoTime() + EVERY;
+    Map<String, CacheStats> byServer = read.get();
     byServer.forEach(
         (server, now) -> {
           CacheStats before = last.getOrDefault(server, now);

@@ -9,6 +9,7 @@ import dev.unstale.plan.PlannedRule;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +21,7 @@ final class Samples {
   private static final int PER_RULE = 100;
 
   private final Map<String, Map<String, Sample>> byRule = new ConcurrentHashMap<>();
+  private final CountDownLatch first = new CountDownLatch(1);
 
   /** The last change to a key's row. */
   record Change(PlannedRule rule, Audit audit, List<@Nullable String> parameters, long at) {}
@@ -30,10 +32,10 @@ final class Samples {
     final long since;
     volatile Change last;
 
-    private Sample(String key, Change first) {
+    private Sample(String key, Change change) {
       this.key = key;
-      this.since = first.at();
-      this.last = first;
+      this.since = change.at();
+      this.last = change;
     }
   }
 
@@ -44,7 +46,7 @@ final class Samples {
     notice(rule, audit, change.after(), samples);
   }
 
-  private static void notice(
+  private void notice(
       PlannedRule rule, Audit audit, @Nullable Row row, Map<String, Sample> samples) {
     String key = row == null ? null : audit.key(row);
     if (row == null || key == null) {
@@ -57,9 +59,15 @@ final class Samples {
     Change change = new Change(rule, audit, audit.parameters(row), System.nanoTime());
     if (known == null) {
       samples.put(key, new Sample(key, change));
+      first.countDown();
     } else {
       known.last = change;
     }
+  }
+
+  /** Never returns if no rule has an audit. */
+  void awaitFirst() throws InterruptedException {
+    first.await();
   }
 
   List<Sample> all() {

@@ -121,7 +121,7 @@ final class Session {
           stream.relayedAgo(pipeline.clock.nowMicros()).toMillis() / 1000.0);
     }
     pipeline.watch.checkIfDue(pipeline.batcher);
-    metrics.cache.update(admission.cache().stats());
+    metrics.cache.updateIfDue(admission.cache()::stats);
     ChangeLog log = admission.database().log();
     List<PlannedRule> blind =
         pipeline.watch.plan().blindRules().stream().filter(pipeline.sweeper::isRested).toList();

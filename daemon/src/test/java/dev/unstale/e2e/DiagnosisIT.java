@@ -52,7 +52,12 @@ class DiagnosisIT {
         .containsPattern("live +products +exact +1 +1 +1 +-")
         .containsPattern("dead +products +exact +1 +0 +1 +-");
     JsonNode json = JSON.readTree(daemon.verb("status", "--json").out());
-    assertThat(json.at("/lastMinute/lagP50Seconds").asDouble()).isPositive();
+    assertThat(json.at("/rules/0/keysRemoved").asInt()).isOne();
+    Wait.until(
+        () ->
+            JSON.readTree(daemon.get("/status").body()).at("/lastMinute/lagP50Seconds").asDouble()
+                > 0,
+        "no lag is shown");
     assertThat(json.toString()).doesNotContain("product:7");
 
     assertThat(daemon.verb("why", "product:7").out())
