@@ -53,7 +53,7 @@ class DashboardIT {
         var cache = Valkey.start();
         var active = Daemon.of(database.url(), cache.url(), MAPPINGS, "--replica", replica.url());
         var standby = Daemon.of(database.url(), cache.url(), MAPPINGS, "--replica", replica.url());
-        var prometheus = Prometheus.scraping(active, standby)) {
+        var prometheus = Prometheus.scraping(1, active, standby)) {
       database.sql(SCHEMA);
       active.setup().start();
       standby.launch();

@@ -11,7 +11,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A Prometheus server that scrapes daemons every second, as the job "unstale". */
+/** A Prometheus server that scrapes daemons, as the job "unstale". */
 public final class Prometheus implements AutoCloseable {
   private final Scratch folder = Scratch.create("prometheus");
   private final String address = "127.0.0.1:" + Ports.free();
@@ -19,14 +19,14 @@ public final class Prometheus implements AutoCloseable {
       HttpClient.newBuilder().proxy(HttpClient.Builder.NO_PROXY).build();
   private final Child server;
 
-  private Prometheus(List<String> targets) {
+  private Prometheus(int seconds, List<String> targets) {
     folder.write(
         "prometheus.yml",
         """
-        global: { scrape_interval: 1s, scrape_timeout: 1s }
+        global: { scrape_interval: %ds, scrape_timeout: 1s }
         scrape_configs: [{ job_name: unstale, static_configs: [{ targets: ['%s'] }] }]
         """
-            .formatted(String.join("', '", targets)));
+            .formatted(seconds, String.join("', '", targets)));
     var command =
         new ProcessBuilder(Programs.prometheus().toString()).directory(folder.path().toFile());
     command
@@ -40,8 +40,8 @@ public final class Prometheus implements AutoCloseable {
     server.awaitServing("Prometheus", () -> get("/-/ready").statusCode() == 200);
   }
 
-  public static Prometheus scraping(Daemon... daemons) {
-    return new Prometheus(Stream.of(daemons).map(Daemon::address).toList());
+  public static Prometheus scraping(int everySeconds, Daemon... daemons) {
+    return new Prometheus(everySeconds, Stream.of(daemons).map(Daemon::address).toList());
   }
 
   public static Path promtool() {

@@ -143,7 +143,7 @@ async function get(path) {
 
 async function refresh() {
   const answers = await Promise.all([get("status"), get("trend")]).catch(() => null);
-  setTimeout(refresh, 1000);
+  setTimeout(refresh, 2000);
   document.body.classList.toggle("silent", !answers);
   if (!answers) {
     showState("bad", "The daemon does not answer", "The figures below are the last that it gave.");
