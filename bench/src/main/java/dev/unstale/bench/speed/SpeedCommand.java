@@ -82,7 +82,7 @@ public final class SpeedCommand implements Callable<Integer> {
       Report.progress(pipeline + ": lag");
       Lag lag = Lag.measure(track, contender, Lag.USUAL_RATE, 4 + 2 * scale, 3 * scale);
       Report.progress(pipeline + ": idle");
-      double idle = Footprint.idleCpuPercent(contender, Duration.ofSeconds(1 + scale));
+      double idle = Footprint.idleCpuPercent(contender, Duration.ofSeconds(brief ? 2 : 30));
       Report.progress(pipeline + ": drain");
       double rowsPerSecond = drain.rowsPerSecond(backlog);
       if (watchers != null) {
