@@ -7,8 +7,8 @@ public interface MessageHandler {
   /** The buffer is the handler's to keep. */
   void handle(ByteBuffer message);
 
-  /** Whether the last message was part of a backlog. */
-  default boolean isFarBehind() {
+  /** Whether part of a backlog has come since this was last asked. */
+  default boolean expectsBacklog() {
     return false;
   }
 }

@@ -63,7 +63,7 @@ public final class PatientSockets extends SocketFactory {
   private static void napInBacklog(Socket socket) throws SocketException {
     MessageHandler handler = HANDLER.get();
     try {
-      if (handler != null && handler.isFarBehind() && socket.getInputStream().available() == 0) {
+      if (handler != null && handler.expectsBacklog() && socket.getInputStream().available() == 0) {
         LockSupport.parkNanos(NAP.toNanos());
       }
     } catch (IOException e) {

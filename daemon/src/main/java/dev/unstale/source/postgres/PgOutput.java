@@ -33,6 +33,7 @@ final class PgOutput implements MessageHandler {
   private volatile boolean resumed;
   private volatile long lastHeard;
   private long heard;
+  private boolean flowing;
 
   /** {@code identity} flags the columns whose old values are logged when the whole row is not. */
   private record Described(LoggedTable table, BitSet identity) {}
@@ -55,6 +56,7 @@ final class PgOutput implements MessageHandler {
 
   @Override
   public void handle(ByteBuffer message) {
+    flowing = true;
     byte kind = message.get();
     switch (kind) {
       case 'B' -> begin(message);
@@ -77,8 +79,11 @@ final class PgOutput implements MessageHandler {
   }
 
   @Override
-  public boolean isFarBehind() {
-    return !resumed || listener.isFarBehind();
+  public boolean expectsBacklog() {
+    // On a quiet log the last transaction grows old too, though nothing is behind it.
+    boolean backlog = flowing && (!resumed || listener.isFarBehind());
+    flowing = false;
+    return backlog;
   }
 
   private void begin(ByteBuffer message) {
