@@ -10,6 +10,9 @@ import java.util.Optional;
 
 /** Looks keys up for a caller who loads by itself, and may never come back with the value. */
 final class Lookups<V> {
+  /** Enough to seed a counter, lose the race for the lease, and share it. */
+  private static final int LATE_LOOKS = 4;
+
   private final Protocol<V> protocol;
   private final Counts counts;
   private final Clock clock;
@@ -29,7 +32,8 @@ final class Lookups<V> {
 
   Lookup<V> lookUp(Key key, Duration limit) {
     try {
-      for (Patience patience = new Patience(limit); ; patience.pause()) {
+      Patience patience = new Patience(limit);
+      for (int late = 0; late < LATE_LOOKS; late += patience.isOver() ? 1 : 0) {
         Reads.Found<V> found = protocol.reads().read(List.of(key)).get(0);
         Reading reading = found.reading();
         Optional<Lookup<V>> result =
@@ -65,11 +69,12 @@ final class Lookups<V> {
         if (result.isPresent()) {
           return result.get();
         }
+        patience.pause();
       }
     } catch (Unavailable e) {
       counts.failed();
-      return bypass();
     }
+    return bypass();
   }
 
   private Lookup<V> hit(Reads.Found<V> found) {

@@ -3,6 +3,8 @@ package dev.unstale.client;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.unstale.testkit.Proxy;
+import dev.unstale.testkit.Valkey;
 import dev.unstale.testkit.Wait;
 import java.io.IOException;
 import java.time.Duration;
@@ -19,6 +21,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /** Who loads, and when. */
 class LoadsIT {
@@ -199,6 +202,26 @@ class LoadsIT {
     assertThat(evicting.lookUp(member, Duration.ZERO).value()).isEqualTo("old");
 
     assertThat(rig.family(REVALIDATING).get(member, () -> "new")).isEqualTo("new");
+  }
+
+  @Test
+  @Timeout(value = 30, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  void aLookUpEndsThoughItsCounterNeverLastsUntilItIsRead() {
+    Duration instant = Duration.ofMillis(1);
+    try (Valkey cache = Valkey.start();
+        Proxy slow = Proxy.to(cache.port(), Duration.ofMillis(10));
+        Rig far =
+            new Rig(
+                "redis://127.0.0.1:" + slow.port(),
+                cache.redis(),
+                WhenUnsure.loadFromDatabase(100),
+                builder -> builder)) {
+      far.family(Policy.ttl(instant).withNotFoundTtl(instant).withLease(instant))
+          .lookUp(Key.of("list:g").generation("gen"), Duration.ZERO);
+
+      assertThat(cache.redis().info("commandstats")).contains("cmdstat_pexpire");
+      assertThat(far.count("reads", "result", "bypass")).isEqualTo(1);
+    }
   }
 
   @Test
