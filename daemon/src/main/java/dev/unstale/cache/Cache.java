@@ -38,7 +38,7 @@ public final class Cache implements AutoCloseable {
   private final ForgetfulTimer timer = new ForgetfulTimer();
   private final ClientResources resources;
   private final RedisClient client;
-  private @Nullable RedisClusterClient cluster;
+  private volatile @Nullable RedisClusterClient cluster;
 
   /** The daemon's own keys are named after {@code name}. */
   public Cache(CacheAddress address, String name) {
@@ -50,12 +50,14 @@ public final class Cache implements AutoCloseable {
             .addressResolverGroup(DefaultAddressResolverGroup.INSTANCE)
             .nettyCustomizer(
                 new NettyCustomizer() {
-                  // Lettuce would make a system call for each command of a batch.
+                  // Lettuce would make a system call for each command. Waiting for more of them
+                  // pays only on a cluster, where a batch has one for each key.
                   @Override
                   public void afterChannelInitialized(Channel channel) {
                     channel
                         .pipeline()
-                        .addFirst(new FlushConsolidationHandler(COMMANDS_PER_WRITE, true));
+                        .addFirst(
+                            new FlushConsolidationHandler(COMMANDS_PER_WRITE, cluster != null));
                   }
                 })
             .build();
