@@ -3,6 +3,7 @@ package dev.unstale.source.kafka;
 import static java.util.Objects.requireNonNull;
 
 import dev.unstale.mapping.Row;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -81,10 +82,32 @@ final class JsonRow implements Row {
 
   @Override
   public boolean sameAs(Row other, int column) {
+    if (comparable && doubts == null && other instanceof JsonRow row && isWrittenAs(row, column)) {
+      // This saves decoding the old row.
+      return row.has(column);
+    }
     return comparable
         && Row.super.sameAs(other, column)
         // Of two values that are written alike, only one may have been the other reading.
         && !(value(column) instanceof String text && isReadOtherwise(column, text));
+  }
+
+  private boolean isWrittenAs(JsonRow row, int column) {
+    return isLogged(column)
+        && Arrays.equals(
+            bytes, start(column), end(column), row.bytes, row.start(column), row.end(column));
+  }
+
+  private boolean isLogged(int column) {
+    return fields[column] != null && (logged == null || logged.get(column));
+  }
+
+  private int start(int column) {
+    return spans[2 * (first + column)];
+  }
+
+  private int end(int column) {
+    return spans[2 * (first + column) + 1];
   }
 
   private boolean isReadOtherwise(int column, String text) {
@@ -109,15 +132,13 @@ final class JsonRow implements Row {
   }
 
   private Object decode(int column) {
-    Field field = fields[column];
-    if (field == null || (logged != null && !logged.get(column))) {
+    if (!isLogged(column)) {
       return ABSENT;
     }
-    int from = spans[2 * (first + column)];
-    if (bytes[from] == 'n') {
+    Field field = requireNonNull(fields[column]);
+    if (bytes[start(column)] == 'n') {
       return field.isNullable() ? NULL : ABSENT;
     }
-    return Objects.requireNonNullElse(
-        field.text(bytes, from, spans[2 * (first + column) + 1]), ABSENT);
+    return Objects.requireNonNullElse(field.text(bytes, start(column), end(column)), ABSENT);
   }
 }
