@@ -10,6 +10,8 @@ import io.lettuce.core.api.sync.RedisCommands;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
@@ -41,6 +43,9 @@ public final class PurgeCommand implements Callable<Integer> {
         redis.sadd("tag:1", keys.keySet().toArray(String[]::new));
       }
       redis.configSet(Map.of("slowlog-log-slower-than", "500", "slowlog-max-len", "100000"));
+      Matcher server = Pattern.compile("process_id:(\\d+)").matcher(redis.info("server"));
+      Cores.setAside(
+          Long.parseLong(server.results().findFirst().orElseThrow().group(1)), daemon.pid());
       redis.slowlogReset();
 
       long start = System.nanoTime();

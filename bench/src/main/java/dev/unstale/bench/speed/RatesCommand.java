@@ -93,15 +93,18 @@ public final class RatesCommand implements Callable<Integer> {
       if (each == Case.START) {
         return Lag.measure(track, contender, Lag.USUAL_RATE, 0, 1);
       }
+      if (each == Case.FAR) {
+        // As in bench/run speed, so that only the distance differs.
+        new Drain(track, contender, Rule::versionedKey).warmUp(300_000);
+        return Lag.measure(track, contender, Lag.USUAL_RATE, 12, 12);
+      }
       int most = Lag.commitsPerSecondAtMost(track);
       if (each == Case.BUSY && busyRate == 0) {
         busyRate = most * 4 / 5;
       }
-      return switch (each) {
-        case QUIET -> Lag.measure(track, contender, 10, 2, 15);
-        case BUSY -> Lag.measure(track, contender, busyRate, 2, 3);
-        default -> Lag.measure(track, contender, Lag.USUAL_RATE, 2, 5);
-      };
+      return each == Case.QUIET
+          ? Lag.measure(track, contender, 10, 2, 40)
+          : Lag.measure(track, contender, busyRate, 2, 3);
     }
   }
 }
