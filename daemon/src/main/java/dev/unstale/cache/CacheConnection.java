@@ -197,8 +197,9 @@ public final class CacheConnection implements AutoCloseable {
     return CacheException.guarded(
         () ->
             topology.shards().stream()
-                .filter(shard -> !shard.info("memory", "maxmemory").equals("0"))
-                .map(shard -> shard.info("memory", "maxmemory_policy"))
+                .map(shard -> shard.connection().sync().info("memory"))
+                .filter(memory -> !Shard.field(memory, "maxmemory").equals("0"))
+                .map(memory -> Shard.field(memory, "maxmemory_policy"))
                 .filter(policy -> !policy.isEmpty() && !policy.equals("noeviction"))
                 .distinct()
                 .toList());

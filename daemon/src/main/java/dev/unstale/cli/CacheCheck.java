@@ -10,20 +10,24 @@ import dev.unstale.plan.Plan;
 import dev.unstale.plan.PlannedRule;
 import dev.unstale.source.DatabaseConnection;
 import java.io.PrintWriter;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What {@code validate} finds when it holds the rules against the live cache. */
 final class CacheCheck {
-  private final List<PlannedRule> rules;
-  private final List<Sweep.Target> templates;
+  private final Map<PlannedRule, List<Sweep.Target>> byRule = new LinkedHashMap<>();
   private final PrintWriter out;
 
   CacheCheck(Plan plan, PrintWriter out) {
-    this.rules = plan.rules().stream().filter(rule -> rule.compiled() != null).toList();
-    this.templates = rules.stream().flatMap(rule -> templates(rule).stream()).toList();
+    for (PlannedRule rule : plan.rules()) {
+      if (rule.compiled() != null) {
+        byRule.put(rule, rule.spec().templates(rule.table(), rule.lookupColumns()));
+      }
+    }
     this.out = out;
   }
 
@@ -31,10 +35,12 @@ final class CacheCheck {
   void run(DatabaseConnection database, CacheAddress address, String name) {
     try (Cache cache = new Cache(address, name);
         CacheConnection connection = cache.connect()) {
-      Stream<Sweep.Target> swept = rules.stream().flatMap(rule -> rule.sweep().targets().stream());
+      List<Sweep.Target> templates = byRule.values().stream().flatMap(List::stream).toList();
+      Stream<Sweep.Target> swept =
+          byRule.keySet().stream().flatMap(rule -> rule.sweep().targets().stream());
       KeyCensus census =
           KeyCensus.take(connection, Stream.concat(templates.stream(), swept).toList());
-      rules.forEach(rule -> describe(rule, census));
+      byRule.forEach((rule, own) -> describe(rule, own, census));
       suggestPrefix(connection, census);
       Set<Action.Kind> kinds =
           templates.stream().map(target -> target.action().kind()).collect(Collectors.toSet());
@@ -48,8 +54,8 @@ final class CacheCheck {
     }
   }
 
-  private void describe(PlannedRule rule, KeyCensus census) {
-    List<String> own = templates(rule).stream().map(census::describe).toList();
+  private void describe(PlannedRule rule, List<Sweep.Target> templates, KeyCensus census) {
+    List<String> own = templates.stream().map(census::describe).toList();
     out.println(rule.spec().place() + ": rule " + rule.name());
     own.forEach(line -> out.println("  " + line));
     rule.advice().forEach(advice -> out.println("  " + advice));
@@ -63,8 +69,7 @@ final class CacheCheck {
 
   private void suggestPrefix(CacheConnection connection, KeyCensus census) {
     List<Sweep.Target> unmatched =
-        rules.stream()
-            .map(CacheCheck::templates)
+        byRule.values().stream()
             .filter(targets -> targets.stream().allMatch(census::matchesNothing))
             .flatMap(List::stream)
             .toList();
@@ -86,9 +91,5 @@ final class CacheCheck {
             + " can evict a tag set, and a purge then misses its members; unless the client library reads them, "
             + (policy.startsWith("volatile-") ? "" : "choose a volatile-* policy and ")
             + "give tag sets no expiry");
-  }
-
-  private static List<Sweep.Target> templates(PlannedRule rule) {
-    return rule.spec().templates(rule.table(), rule.lookupColumns());
   }
 }

@@ -2,7 +2,6 @@ package dev.unstale.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.unstale.mapping.Mappings;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -14,18 +13,20 @@ import java.nio.file.Path;
 
 /** Reads a user's files. */
 final class TextFiles {
+  static final int MAX_BYTES = 4 << 20;
+
   private TextFiles() {}
 
   /** Throws IllegalArgumentException with a message that names the file and the cause. */
   static String read(Path file) {
     try (InputStream in = Files.newInputStream(file)) {
-      byte[] bytes = in.readNBytes(Mappings.MAX_FILE_BYTES + 1);
-      if (bytes.length > Mappings.MAX_FILE_BYTES) {
+      byte[] bytes = in.readNBytes(MAX_BYTES + 1);
+      if (bytes.length > MAX_BYTES) {
         throw new IllegalArgumentException(
             file
                 + " is larger than "
-                + (Mappings.MAX_FILE_BYTES >> 20)
-                + " MB; split it into a folder of files");
+                + (MAX_BYTES >> 20)
+                + " MiB; split it into a folder of files");
       }
       return UTF_8
           .newDecoder()

@@ -5,8 +5,6 @@ import java.util.function.Consumer;
 
 /** What a set of mapping files says. */
 public record Mappings(List<RuleSpec> rules, List<Example> examples) {
-  public static final int MAX_FILE_BYTES = 4 << 20;
-
   public Mappings {
     rules = List.copyOf(rules);
     examples = List.copyOf(examples);

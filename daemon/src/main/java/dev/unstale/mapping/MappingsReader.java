@@ -45,12 +45,6 @@ final class MappingsReader {
   }
 
   private void readFile(MappingFile file) {
-    if (file.text().length() > Mappings.MAX_FILE_BYTES) {
-      report(
-          new Place(file.name(), 1, 1),
-          "the file is larger than " + (Mappings.MAX_FILE_BYTES >> 20) + " MiB; split it");
-      return;
-    }
     Node root = Yaml.read(file.name(), file.text(), found::add);
     if (root == null) {
       return;

@@ -6,6 +6,7 @@ import dev.unstale.mapping.Rule;
 import dev.unstale.plan.Plan;
 import dev.unstale.plan.PlannedRule;
 import dev.unstale.plan.Route;
+import dev.unstale.source.Background;
 import dev.unstale.source.ChangeListener;
 import dev.unstale.source.LoggedTable;
 import dev.unstale.source.Position;
@@ -46,7 +47,7 @@ final class Batcher implements ChangeListener, AutoCloseable {
   private final Samples samples;
   private final List<CompletableFuture<?>> inFlight = new ArrayList<>();
   private final ScheduledExecutorService timer =
-      Executors.newSingleThreadScheduledExecutor(Threads.named("linger"));
+      Executors.newSingleThreadScheduledExecutor(Background.named("linger"));
   private final IdentityHashMap<LoggedTable, Wiring> wirings = new IdentityHashMap<>();
   private final Set<String> askedAbout = new HashSet<>();
 

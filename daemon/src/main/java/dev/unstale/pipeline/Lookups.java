@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.unstale.mapping.Column;
 import dev.unstale.mapping.Row;
 import dev.unstale.plan.PlannedRule;
+import dev.unstale.source.Background;
 import dev.unstale.source.LookupConnection;
 import dev.unstale.source.SourceException;
 import dev.unstale.source.Transaction;
@@ -38,7 +39,7 @@ final class Lookups implements AutoCloseable {
   private static final long QUICK_FAILURE = TimeUnit.MILLISECONDS.toNanos(100);
 
   private final ExecutorService workers =
-      Executors.newFixedThreadPool(THREADS, Threads.named("lookup"));
+      Executors.newFixedThreadPool(THREADS, Background.named("lookup"));
   private final Queue<LookupConnection> spare = new ConcurrentLinkedQueue<>();
   private final Map<String, Lane> lanes = new HashMap<>();
   private final Supplier<LookupConnection> connect;

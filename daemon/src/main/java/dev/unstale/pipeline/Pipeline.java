@@ -1,6 +1,7 @@
 package dev.unstale.pipeline;
 
 import dev.unstale.cache.CacheConnection;
+import dev.unstale.source.Background;
 import dev.unstale.source.DatabaseConnection;
 import dev.unstale.source.Witness;
 import java.util.ArrayList;
@@ -64,7 +65,7 @@ final class Pipeline implements AutoCloseable {
   }
 
   private void add(String name, Threads.Job job) {
-    threads.add(Threads.named(name).newThread(Threads.reporting(failure, job)));
+    threads.add(Background.named(name).newThread(Threads.reporting(failure, job)));
   }
 
   /** Call this once the stream is open: a sweep before that would leave the changes in between. */

@@ -2,25 +2,16 @@ package dev.unstale.pipeline;
 
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
-/** Names threads, and keeps any of them from dying unnoticed. */
+/** Keeps threads from dying unnoticed. */
 final class Threads {
   private Threads() {}
 
   /** Work that ends when its thread is interrupted. */
   interface Job {
     void run() throws InterruptedException;
-  }
-
-  static ThreadFactory named(String name) {
-    return job -> {
-      Thread thread = new Thread(job, name);
-      thread.setDaemon(true);
-      return thread;
-    };
   }
 
   /** Waits for a while, or until {@code end} completes. If that fails, so does this. */

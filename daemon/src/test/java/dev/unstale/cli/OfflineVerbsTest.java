@@ -47,6 +47,13 @@ class OfflineVerbsTest {
   }
 
   @Test
+  void aFileIsBounded() throws IOException {
+    assertThat(run("#".repeat(TextFiles.MAX_BYTES + 1), "validate", "--offline"))
+        .contains("m.yaml is larger than 4 MiB; split it")
+        .endsWith("exit 78");
+  }
+
+  @Test
   void aMisspeltVariableIsPointedOutButThoseOfKubernetesAreNot() {
     assertThat(
             SettingValues.misspelt(

@@ -123,8 +123,6 @@ class MappingsTest {
             "m.yaml:6:46: the file holds more than 1000000 values with its aliases expanded; split it");
     assertThat(problems("[".repeat(100_000)))
         .containsExactly("m.yaml:1:34: values nest more than 32 deep; flatten them");
-    assertThat(problems("#".repeat(Mappings.MAX_FILE_BYTES + 1)))
-        .containsExactly("m.yaml:1:1: the file is larger than 4 MiB; split it");
   }
 
   @Test
