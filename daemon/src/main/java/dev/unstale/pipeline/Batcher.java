@@ -32,7 +32,9 @@ import org.jspecify.annotations.Nullable;
  * cache's thread, a timer and the main thread may send it, so this object's lock guards it.
  */
 final class Batcher implements ChangeListener, AutoCloseable {
-  private static final int MAX_IN_FLIGHT = 8;
+  /** Enough that a burst of commits does not wait a round trip for a distant cache. */
+  private static final int MAX_IN_FLIGHT = 64;
+
 
   private static final int MAX_WIRINGS = 20_000;
   private static final long BEHIND_MICROS = 20_000;
