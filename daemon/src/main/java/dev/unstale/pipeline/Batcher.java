@@ -35,7 +35,6 @@ final class Batcher implements ChangeListener, AutoCloseable {
   /** Enough that a burst of commits does not wait a round trip for a distant cache. */
   private static final int MAX_IN_FLIGHT = 64;
 
-
   private static final int MAX_WIRINGS = 20_000;
   private static final long BEHIND_MICROS = 20_000;
   private static final long FAR_BEHIND_MICROS = 200_000;
