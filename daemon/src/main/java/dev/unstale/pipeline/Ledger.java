@@ -14,6 +14,7 @@ final class Ledger {
   private final Deque<Pending> batches = new ArrayDeque<>();
   private final Budget budget;
   private volatile @Nullable Position position;
+  private int finishedSinceThinning;
 
   Ledger(Budget budget) {
     this.budget = budget;
@@ -39,6 +40,7 @@ final class Ledger {
       return;
     }
     batch.finish();
+    finishedSinceThinning++;
     budget.free(batch.bytes);
     if (batch.parent != null) {
       pay(batch.parent);
@@ -51,6 +53,25 @@ final class Ledger {
       budget.free(Pending.OWN_BYTES);
       if (end != null) {
         position = end;
+      }
+    }
+    if (finishedSinceThinning > batches.size() / 2) {
+      thin();
+    }
+  }
+
+  /** Of finished batches in a row, only the last is a place where the position can stop. */
+  private void thin() {
+    finishedSinceThinning = 0;
+    for (int left = batches.size(); left > 0; left--) {
+      Pending batch = batches.remove();
+      if (batch.finished
+          && left > 1
+          && batches.element().finished
+          && batches.element().end != null) {
+        budget.free(Pending.OWN_BYTES);
+      } else {
+        batches.add(batch);
       }
     }
   }

@@ -39,6 +39,7 @@ final class Passes implements Threads.Job, Visibility.Listener {
   private final AtomicInteger numbers = new AtomicInteger();
   private final Budget budget = new Budget(MEMORY_BYTES);
   private final Ledger ledger = new Ledger(budget);
+  private final Merger merger = new Merger(ledger, this);
   private final Repeats repeats;
   private final Barriers barriers;
   private final CacheConnection cache;
@@ -140,7 +141,6 @@ final class Passes implements Threads.Job, Visibility.Listener {
   }
 
   private void firstPassDone(Pending batch, Receipt.Outcome outcome, long answeredAt) {
-
     if (!batch.commands.isEmpty()) {
       batch.transactions.stream()
           .filter(Transaction::timed)
@@ -190,7 +190,8 @@ final class Passes implements Threads.Job, Visibility.Listener {
       for (Runnable work = posted.poll(); work != null; work = posted.poll()) {
         work.run();
       }
-      visibility.check(this);
+      visibility.check(merger);
+      merger.flush();
       barriers.check();
       repeats.sendDue();
       ledger.advance();

@@ -87,6 +87,11 @@ final class Pending {
             .allMatch(rule -> visibleAt + rule.spec().repeatAfter().toNanos() <= sentAt);
   }
 
+  /** Whether another batch could finish its work by sending its commands again. */
+  boolean owesOnlyRepeats() {
+    return debts == 1 && parent == null && !purges && sweeps.isEmpty() && !needsNoRepeat();
+  }
+
   /** Whether it waits for something that may never come: a dead replica, or room in the cache. */
   boolean isStuck() {
     return !finished && (refused || (overdue && unseen > 0));

@@ -26,7 +26,7 @@ import java.util.function.Consumer;
  * first one was sent is left out.
  */
 final class Repeats {
-  private static final int MAX_COMMANDS = 2048;
+  static final int MAX_COMMANDS = 2048;
 
   private static final long RETRY = TimeUnit.MILLISECONDS.toNanos(500);
 

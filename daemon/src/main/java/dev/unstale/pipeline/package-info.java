@@ -6,8 +6,9 @@
  * <ol>
  *   <li>{@code Batcher}, on the reader's thread, runs the rules and sends a batch's first pass.
  *   <li>{@code Passes}, on a thread of its own, learns from {@code Visibility} when readers could
- *       see the batch. It then starts the batch's {@code Lookups}, has {@code Repeats} send the
- *       last pass, and tells the {@code Sweeper} of rules whose keys are unknown.
+ *       see the batch. It then starts the batch's {@code Lookups}, has {@code Merger} join it with
+ *       its neighbours and {@code Repeats} send the last pass, and tells the {@code Sweeper} of
+ *       rules whose keys are unknown.
  *   <li>{@code Session}, on the main thread, writes the position of the last finished batch to the
  *       cache as a {@code Checkpoint}, and only then confirms it to the database.
  * </ol>

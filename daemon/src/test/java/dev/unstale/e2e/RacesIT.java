@@ -11,12 +11,14 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Never too early, and late enough for slow readers. */
 class RacesIT {
+  private static final int BURST = 100;
   private static final String RULES =
       """
       repeat_after: 300ms
@@ -55,6 +57,51 @@ class RacesIT {
       rig.awaitAbove("stamp:7", 5);
       assertThat(daemon.metric("unstale_sweeps_total")).as("only the first start's").isEqualTo(2);
     }
+  }
+
+  /** The batches of a burst are joined while they wait. */
+  @Test
+  void eachCommitOfABurstGetsItsLastPassesEvenAcrossACrash() {
+    try (Rig rig = new Rig()) {
+      Daemon daemon =
+          rig.start(
+              Rig.PRODUCTS,
+              """
+              tables:
+                products:
+                  - unlink: "product:${id}"
+                    repeat_after: 2s
+                  - unlink: "slow:${id}"
+                    when: id > 1
+                    repeat_after: 5s
+              """,
+              "--assume-fresh");
+      String[] quick = keys("product:", 1);
+      String[] slow = keys("slow:", 2);
+      rig.fill(quick);
+      rig.sql(
+          """
+          DO $$ BEGIN FOR n IN 1..%d LOOP
+            INSERT INTO products VALUES (n, 1, 1) ON CONFLICT (id) DO UPDATE SET version = 2;
+            COMMIT;
+          END LOOP; END $$
+          """
+              .formatted(BURST));
+      rig.awaitGone(quick);
+      rig.fill(quick);
+      rig.awaitGone(quick);
+
+      daemon.kill();
+      rig.fill(slow);
+      rig.settle(daemon.start());
+
+      assertThat(rig.present(slow)).isEmpty();
+      assertThat(daemon.metric("unstale_sweeps_total")).isZero();
+    }
+  }
+
+  private static String[] keys(String prefix, int firstId) {
+    return IntStream.rangeClosed(firstId, BURST).mapToObj(id -> prefix + id).toArray(String[]::new);
   }
 
   /** Such a reader can take the newest generation and still see the old row. */

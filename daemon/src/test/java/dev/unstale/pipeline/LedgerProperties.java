@@ -50,4 +50,28 @@ class LedgerProperties {
     }
     assertThat(budget.isSpent()).isFalse();
   }
+
+  @Property(seed = "2", tries = 50)
+  void finishedBatchesTakeNoRoomWhileAnEarlierOneWaits(
+      @ForAll @IntRange(min = 1, max = 1000) int count) {
+    Budget budget = new Budget(4 * Pending.OWN_BYTES);
+    Ledger ledger = new Ledger(budget);
+    for (int index = 0; index <= count; index++) {
+      Batch batch = new Batch(null, 1);
+      batch.endsAt(new At(index));
+      Pending pending = new Pending(batch, index, 0, false, null);
+      budget.take(Pending.OWN_BYTES);
+      ledger.add(pending);
+      if (index > 0) {
+        ledger.finish(pending);
+      }
+      ledger.advance();
+      assertThat(budget.isSpent()).isFalse();
+    }
+    assertThat(ledger.position()).isNull();
+
+    ledger.pay(ledger.oldest());
+    ledger.advance();
+    assertThat(ledger.position()).isEqualTo(new At(count));
+  }
 }
