@@ -4,7 +4,6 @@ import dev.unstale.mapping.Action;
 import dev.unstale.pipeline.Daemon;
 import dev.unstale.pipeline.Health;
 import dev.unstale.pipeline.History;
-import dev.unstale.pipeline.Origin;
 import dev.unstale.pipeline.Role;
 import dev.unstale.plan.PlannedRule;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -122,14 +121,13 @@ final class Reports implements AutoCloseable {
   }
 
   private static Why.Invalidation invalidation(History.Entry entry) {
-    Origin origin = entry.origin();
     return new Why.Invalidation(
         entry.at().toString(),
         word(entry.action()),
-        origin.rule().name(),
-        origin.rule().table(),
-        word(origin.operation()),
-        origin.position().place());
+        entry.rule().name(),
+        entry.rule().table(),
+        word(entry.operation()),
+        entry.place());
   }
 
   private static String state(PlannedRule rule, Health health, Set<String> owed) {

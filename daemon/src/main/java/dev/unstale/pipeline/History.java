@@ -2,6 +2,9 @@ package dev.unstale.pipeline;
 
 import dev.unstale.mapping.Action;
 import dev.unstale.mapping.Command;
+import dev.unstale.mapping.Operation;
+import dev.unstale.mapping.RuleSpec;
+import dev.unstale.source.Spot;
 import java.lang.invoke.VarHandle;
 import java.time.Clock;
 import java.time.Instant;
@@ -12,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The last keys that the cache has acknowledged, and the changes behind them. It holds hashes, so
- * it keeps no key alive and gives none away.
+ * it keeps no key alive and gives none away. An entry has no object of its own, which the collector
+ * would have to move.
  *
  * <p>It is written after the first pass, off the reader's thread. A search takes no lock, so that
  * it cannot hold a writer up; it checks afterwards that what it read has not been overwritten.
@@ -25,19 +29,29 @@ public final class History {
    */
   private static final int MARGIN = 1;
 
-  /** Entries hold an index into this, as the collector visits each reference that is written. */
+  /** Entries hold indexes into these, as the collector visits each reference that is written. */
   private static final List<Action.Kind> KINDS = List.of(Action.Kind.values());
+
+  private static final List<Operation> OPERATIONS = List.of(Operation.values());
 
   private final long[] hashes = new long[SIZE];
   private final long[] times = new long[SIZE];
   private final byte[] actions = new byte[SIZE];
-  private final Origin[] causes = new Origin[SIZE];
+  private final byte[] operations = new byte[SIZE];
+  private final RuleSpec[] rules = new RuleSpec[SIZE];
+  private final long[] offsets = new long[SIZE];
+
+  /** Any spot in the part of the log that the offset is into. Neighbours share one. */
+  private final Spot[] parts = new Spot[SIZE];
+
   private final AtomicLong written = new AtomicLong();
   private final Clock clock;
   private final Instant start;
+  private @Nullable Spot part;
 
   /** One invalidation of a key. */
-  public record Entry(Instant at, Action.Kind action, Origin origin) {}
+  public record Entry(
+      Instant at, Action.Kind action, RuleSpec rule, Operation operation, String place) {}
 
   History(Clock clock) {
     this.clock = clock;
@@ -53,12 +67,18 @@ public final class History {
       if (origin == null) {
         continue;
       }
+      if (part == null || !part.part().equals(origin.position().part())) {
+        part = origin.position();
+      }
       int slot = (int) (next % SIZE);
       VarHandle.storeStoreFence();
       hashes[slot] = hash(commands.get(i).key());
       times[slot] = now;
       actions[slot] = (byte) KINDS.indexOf(commands.get(i).action().kind());
-      causes[slot] = origin;
+      operations[slot] = (byte) OPERATIONS.indexOf(origin.operation());
+      rules[slot] = origin.rule();
+      offsets[slot] = origin.position().offset();
+      parts[slot] = part;
       written.setRelease(++next);
     }
   }
@@ -72,7 +92,12 @@ public final class History {
       int slot = (int) (n % SIZE);
       if (hashes[slot] == hash) {
         Entry entry =
-            new Entry(Instant.ofEpochMilli(times[slot]), KINDS.get(actions[slot]), causes[slot]);
+            new Entry(
+                Instant.ofEpochMilli(times[slot]),
+                KINDS.get(actions[slot]),
+                rules[slot],
+                OPERATIONS.get(operations[slot]),
+                parts[slot].place(offsets[slot]));
         VarHandle.acquireFence();
         if (n >= oldest(written.get())) {
           found.add(entry);

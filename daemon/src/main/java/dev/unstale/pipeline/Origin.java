@@ -2,7 +2,7 @@ package dev.unstale.pipeline;
 
 import dev.unstale.mapping.Operation;
 import dev.unstale.mapping.RuleSpec;
-import dev.unstale.source.Position;
+import dev.unstale.source.Spot;
 
 /** The change behind a command. */
-public record Origin(RuleSpec rule, Operation operation, Position position) {}
+record Origin(RuleSpec rule, Operation operation, Spot position) {}

@@ -4,9 +4,4 @@ package dev.unstale.source;
 public interface Position {
   /** The stored form, which {@link ChangeLog#open} takes back. */
   String text();
-
-  /** As the server's own tools show it. */
-  default String place() {
-    return text();
-  }
 }

@@ -3,9 +3,9 @@ package dev.unstale.source;
 /**
  * Stands in for the position of a relayed change, whose record does not say where it committed.
  *
- * @param partition where it was read, in a run of records that starts at {@code offset}
+ * @param part the partition where it was read, in a run of records that starts at {@code offset}
  */
-public record Received(long nanoTime, String partition, long offset) implements Position {
+public record Received(long nanoTime, String part, long offset) implements Spot {
   /** The id of a transaction that its server cannot be asked about. */
   public static final long NO_ID = -1;
 
@@ -19,7 +19,12 @@ public record Received(long nanoTime, String partition, long offset) implements 
   }
 
   @Override
+  public String place(long at) {
+    return part + " from offset " + at;
+  }
+
+  @Override
   public String text() {
-    return partition + " from offset " + offset;
+    return place(offset);
   }
 }

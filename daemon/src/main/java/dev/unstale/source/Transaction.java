@@ -7,4 +7,4 @@ package dev.unstale.source;
  * @param timed whether that time is exact. If not, it is only fit to tell a backlog from live
  *     traffic.
  */
-public record Transaction(long id, Position position, long committedAtMicros, boolean timed) {}
+public record Transaction(long id, Spot position, long committedAtMicros, boolean timed) {}

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.unstale.mapping.Action;
 import dev.unstale.mapping.Command;
 import dev.unstale.mapping.Operation;
+import dev.unstale.source.Received;
+import dev.unstale.source.Spot;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -17,7 +19,11 @@ import net.jqwik.api.constraints.IntRange;
 class HistoryProperties {
   private static final Action UNLINK = new Action(Action.Kind.UNLINK, Duration.ZERO, Duration.ZERO);
 
-  /** The nth invalidation is of key n modulo {@code keys}, at position n. */
+  private static Spot spot(int n) {
+    return new Received(0, "part-" + n / 3 % 5, n);
+  }
+
+  /** The nth invalidation is of key n modulo {@code keys}, at {@code spot(n)}. */
   @Property(tries = 8, seed = "7")
   void itFindsAKeysNewestInvalidationsAmongThoseThatItHolds(
       @ForAll @IntRange(min = 1, max = 2 * History.SIZE) int keys, @ForAll long seed) {
@@ -25,21 +31,20 @@ class HistoryProperties {
     int count = 1 + random.nextInt(3 * History.SIZE);
     History history = new History(Clock.systemUTC());
     for (int n = 0; n < count; n++) {
-      String position = Integer.toString(n);
       history.add(
           List.of(new Command(UNLINK, "k" + n % keys, null)),
-          List.of(new Origin(null, Operation.UPDATE, () -> position)));
+          List.of(new Origin(null, Operation.UPDATE, spot(n))));
     }
 
     for (int key : List.of(0, (count - 1) % keys, random.nextInt(keys))) {
       assertThat(history.find("k" + key, 3))
-          .map(entry -> Integer.valueOf(entry.origin().position().text()))
+          .map(History.Entry::place)
           .isEqualTo(
               IntStream.iterate(
                       count - 1, n -> n >= Math.max(0, count - History.SIZE + 1), n -> n - 1)
                   .filter(n -> n % keys == key)
                   .limit(3)
-                  .boxed()
+                  .mapToObj(n -> spot(n).text())
                   .toList());
     }
   }

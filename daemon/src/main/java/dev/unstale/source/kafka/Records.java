@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.unstale.source.CapturedTable;
 import dev.unstale.source.ChangeListener;
 import dev.unstale.source.LoggedTable;
-import dev.unstale.source.Position;
 import dev.unstale.source.Received;
+import dev.unstale.source.Spot;
 import dev.unstale.source.Transaction;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -34,7 +34,7 @@ final class Records {
   private final Map<Part, Long> next;
 
   private @Nullable Transaction transaction;
-  private Position received = Received.now().position();
+  private Spot received = Received.now().position();
   private @Nullable String gap;
   private long newest;
   private volatile long newestCommitMicros;

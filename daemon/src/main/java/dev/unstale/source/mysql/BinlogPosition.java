@@ -1,6 +1,6 @@
 package dev.unstale.source.mysql;
 
-import dev.unstale.source.Position;
+import dev.unstale.source.Spot;
 
 /**
  * A place in one server's binlog. Another server's binlog has other places, but a failover is swept
@@ -9,7 +9,7 @@ import dev.unstale.source.Position;
  * @param fileCreatedAt in epoch seconds, or 0 if not known. After a reset or a restore the same
  *     names are used again, and this tells the files apart.
  */
-record BinlogPosition(String file, long offset, long fileCreatedAt) implements Position {
+record BinlogPosition(String file, long offset, long fileCreatedAt) implements Spot {
   private static final int OFFSET_BITS = 40;
 
   static BinlogPosition parse(String text) {
@@ -28,12 +28,17 @@ record BinlogPosition(String file, long offset, long fileCreatedAt) implements P
   }
 
   @Override
-  public String place() {
-    return file + ":" + offset;
+  public String part() {
+    return file;
+  }
+
+  @Override
+  public String place(long at) {
+    return file + ":" + at;
   }
 
   @Override
   public String text() {
-    return place() + "@" + fileCreatedAt;
+    return place(offset) + "@" + fileCreatedAt;
   }
 }

@@ -1,7 +1,7 @@
 package dev.unstale.source.postgres;
 
-import dev.unstale.source.Position;
 import dev.unstale.source.Received;
+import dev.unstale.source.Spot;
 import dev.unstale.source.Transaction;
 import org.postgresql.replication.LogSequenceNumber;
 
@@ -11,7 +11,7 @@ import org.postgresql.replication.LogSequenceNumber;
  * @param committedAtMicros the time of the commit that ends here, or 0. A restored database writes
  *     other commits at the same places, and this tells them apart.
  */
-record Lsn(long value, long committedAtMicros) implements Position {
+record Lsn(long value, long committedAtMicros) implements Spot {
   static Lsn parse(String text) {
     String[] parts = text.split("@", 2);
     return new Lsn(
@@ -25,12 +25,22 @@ record Lsn(long value, long committedAtMicros) implements Position {
   }
 
   @Override
-  public String place() {
-    return LogSequenceNumber.valueOf(value).asString();
+  public String part() {
+    return "";
+  }
+
+  @Override
+  public long offset() {
+    return value;
+  }
+
+  @Override
+  public String place(long at) {
+    return LogSequenceNumber.valueOf(at).asString();
   }
 
   @Override
   public String text() {
-    return place() + "@" + committedAtMicros;
+    return place(value) + "@" + committedAtMicros;
   }
 }

@@ -98,7 +98,7 @@ record Slot(String name, Sql sql) {
 
   /** Moves it on without a stream. Fails while a daemon uses it. */
   void advance(Lsn to) {
-    sql.text("SELECT pg_replication_slot_advance(?, ?::pg_lsn)", name, to.place());
+    sql.text("SELECT pg_replication_slot_advance(?, ?::pg_lsn)", name, to.place(to.value()));
   }
 
   /** Waits a little for the server to notice that a stream has been closed. */
