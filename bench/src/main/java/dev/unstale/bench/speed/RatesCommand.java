@@ -102,9 +102,10 @@ public final class RatesCommand implements Callable<Integer> {
       if (each == Case.BUSY && busyRate == 0) {
         busyRate = most * 4 / 5;
       }
+      // Long enough to meet the collector, for as long as there are rows left to change.
       return each == Case.QUIET
           ? Lag.measure(track, contender, 10, 2, 40)
-          : Lag.measure(track, contender, busyRate, 2, 3);
+          : Lag.measure(track, contender, busyRate, 2, Math.min(15, Track.ROWS / busyRate - 2));
     }
   }
 }
