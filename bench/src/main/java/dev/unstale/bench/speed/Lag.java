@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.ToDoubleFunction;
 
 /**
  * The time from a commit to the first UNLINK of its key, by the two servers' own timestamps. Where
@@ -44,6 +45,15 @@ record Lag(double p50Millis, double p99Millis) {
         return new Lag(millis[millis.length / 2], millis[millis.length * 99 / 100]);
       }
     }
+  }
+
+  /** The median of each figure over an odd number of runs. */
+  static Lag median(List<Lag> runs) {
+    return new Lag(median(runs, Lag::p50Millis), median(runs, Lag::p99Millis));
+  }
+
+  private static double median(List<Lag> runs, ToDoubleFunction<Lag> figure) {
+    return runs.stream().mapToDouble(figure).sorted().toArray()[runs.size() / 2];
   }
 
   /** What one writer achieves without a pause. */

@@ -10,6 +10,7 @@ import dev.unstale.bench.Report;
 import dev.unstale.bench.Rule;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -33,15 +34,18 @@ public final class RatesCommand implements Callable<Integer> {
   boolean alone;
 
   enum Case {
-    START("The first second after a start"),
-    QUIET("10 commits/s"),
-    BUSY("Near saturation"),
-    FAR("Both servers 2 ms away");
+    START("The first second after a start", 1),
+    QUIET("10 commits/s", 1),
+    BUSY("Near saturation", 1),
+    /** The distance takes most of the target, and the machine drifts by more than the rest. */
+    FAR("Both servers 2 ms away", 3);
 
     private final String title;
+    private final int turns;
 
-    Case(String title) {
+    Case(String title, int turns) {
       this.title = title;
+      this.turns = turns;
     }
   }
 
@@ -50,38 +54,14 @@ public final class RatesCommand implements Callable<Integer> {
   @Override
   public Integer call() throws SQLException, IOException {
     var report = new Report("Case", "Pipeline", "Lag p50, ms", "Lag p99, ms");
-    Map<Pipeline, Map<Case, Lag>> lags = new EnumMap<>(Pipeline.class);
-    // The slowest goes first and sets the busy rate, so that each of them can keep up with it.
-    for (Pipeline pipeline :
-        alone
-            ? List.of(Pipeline.UNSTALE)
-            : List.of(Pipeline.TUNED, Pipeline.FLOOR, Pipeline.UNSTALE)) {
-      lags.put(pipeline, new EnumMap<>(Case.class));
-      for (Case each : cases) {
-        Lag lag = measure(each, pipeline);
-        while (each == Case.BUSY
-            && pipeline == Pipeline.TUNED
-            && lag.p99Millis() > BEHIND_MILLIS
-            && busyRate > Lag.USUAL_RATE) {
-          Report.progress("tuned fell behind at " + figure(busyRate) + " commits/s");
-          busyRate = busyRate * 4 / 5;
-          lag = measure(each, pipeline);
-        }
-        requireNonNull(lags.get(pipeline)).put(each, lag);
-      }
-    }
     for (Case each : cases) {
-      Function<Pipeline, Lag> lagOf =
-          pipeline -> requireNonNull(requireNonNull(lags.get(pipeline)).get(each));
+      Map<Pipeline, List<Lag>> lags = measureInTurns(each);
+      Function<Pipeline, Lag> lagOf = pipeline -> Lag.median(requireNonNull(lags.get(pipeline)));
       String title = each.title + (each == Case.BUSY ? ", " + figure(busyRate) + " commits/s" : "");
-      lags.keySet()
-          .forEach(
-              pipeline ->
-                  report.row(
-                      title,
-                      pipeline.toString(),
-                      figure(lagOf.apply(pipeline).p50Millis()),
-                      figure(lagOf.apply(pipeline).p99Millis())));
+      for (Pipeline pipeline : lags.keySet()) {
+        Lag lag = lagOf.apply(pipeline);
+        report.row(title, pipeline.toString(), figure(lag.p50Millis()), figure(lag.p99Millis()));
+      }
       if (!alone) {
         Targets.lag(
             report,
@@ -92,6 +72,30 @@ public final class RatesCommand implements Callable<Integer> {
       }
     }
     return report.print();
+  }
+
+  private Map<Pipeline, List<Lag>> measureInTurns(Case each) throws SQLException, IOException {
+    Map<Pipeline, List<Lag>> lags = new EnumMap<>(Pipeline.class);
+    for (int turn = 0; turn < each.turns; turn++) {
+      // The slowest goes first and sets the busy rate, so that each of them can keep up with it.
+      for (Pipeline pipeline :
+          alone
+              ? List.of(Pipeline.UNSTALE)
+              : List.of(Pipeline.TUNED, Pipeline.FLOOR, Pipeline.UNSTALE)) {
+        Lag lag = measure(each, pipeline);
+        while (each == Case.BUSY
+            && pipeline == Pipeline.TUNED
+            && lag.p99Millis() > BEHIND_MILLIS
+            && busyRate > Lag.USUAL_RATE) {
+          Report.progress("tuned fell behind at " + figure(busyRate) + " commits/s");
+          busyRate = busyRate * 4 / 5;
+          lag = measure(each, pipeline);
+        }
+        Report.progress("p50 " + figure(lag.p50Millis()) + ", p99 " + figure(lag.p99Millis()));
+        lags.computeIfAbsent(pipeline, first -> new ArrayList<>()).add(lag);
+      }
+    }
+    return lags;
   }
 
   private Lag measure(Case each, Pipeline pipeline) throws SQLException, IOException {
