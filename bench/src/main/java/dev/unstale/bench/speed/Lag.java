@@ -1,6 +1,7 @@
 package dev.unstale.bench.speed;
 
 import dev.unstale.bench.Contender;
+import dev.unstale.bench.Median;
 import dev.unstale.bench.Rule;
 import java.io.IOException;
 import java.sql.Connection;
@@ -15,7 +16,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.ToDoubleFunction;
 
 /**
  * The time from a commit to the first UNLINK of its key, by the two servers' own timestamps. Where
@@ -47,13 +47,11 @@ record Lag(double p50Millis, double p99Millis) {
     }
   }
 
-  /** The median of each figure over an odd number of runs. */
+  /** The median of each figure. */
   static Lag median(List<Lag> runs) {
-    return new Lag(median(runs, Lag::p50Millis), median(runs, Lag::p99Millis));
-  }
-
-  private static double median(List<Lag> runs, ToDoubleFunction<Lag> figure) {
-    return runs.stream().mapToDouble(figure).sorted().toArray()[runs.size() / 2];
+    return new Lag(
+        Median.of(runs.stream().mapToDouble(Lag::p50Millis).toArray()),
+        Median.of(runs.stream().mapToDouble(Lag::p99Millis).toArray()));
   }
 
   /** What one writer achieves without a pause. */

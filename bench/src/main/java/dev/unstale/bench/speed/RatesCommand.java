@@ -82,20 +82,26 @@ public final class RatesCommand implements Callable<Integer> {
           alone
               ? List.of(Pipeline.UNSTALE)
               : List.of(Pipeline.TUNED, Pipeline.FLOOR, Pipeline.UNSTALE)) {
-        Lag lag = measure(each, pipeline);
-        while (each == Case.BUSY
-            && pipeline == Pipeline.TUNED
-            && lag.p99Millis() > BEHIND_MILLIS
-            && busyRate > Lag.USUAL_RATE) {
-          Report.progress("tuned fell behind at " + figure(busyRate) + " commits/s");
-          busyRate = busyRate * 4 / 5;
-          lag = measure(each, pipeline);
-        }
+        Lag lag =
+            each == Case.BUSY && pipeline == Pipeline.TUNED
+                ? settleBusyRate()
+                : measure(each, pipeline);
         Report.progress("p50 " + figure(lag.p50Millis()) + ", p99 " + figure(lag.p99Millis()));
         lags.computeIfAbsent(pipeline, first -> new ArrayList<>()).add(lag);
       }
     }
     return lags;
+  }
+
+  /** Lowers the rate until tuned keeps up, and returns its lag there. */
+  private Lag settleBusyRate() throws SQLException, IOException {
+    Lag lag = measure(Case.BUSY, Pipeline.TUNED);
+    while (lag.p99Millis() > BEHIND_MILLIS && busyRate > Lag.USUAL_RATE) {
+      Report.progress("tuned fell behind at " + figure(busyRate) + " commits/s");
+      busyRate = busyRate * 4 / 5;
+      lag = measure(Case.BUSY, Pipeline.TUNED);
+    }
+    return lag;
   }
 
   private Lag measure(Case each, Pipeline pipeline) throws SQLException, IOException {

@@ -1,7 +1,7 @@
 package dev.unstale.bench.speed;
 
+import dev.unstale.bench.Median;
 import dev.unstale.testkit.Daemon;
-import java.util.Arrays;
 
 /** Times whole commands. */
 final class Stopwatch {
@@ -28,7 +28,6 @@ final class Stopwatch {
       timed.run();
       seconds[run] = (System.nanoTime() - start) / 1e9;
     }
-    Arrays.sort(seconds);
-    return seconds[runs / 2];
+    return Median.of(seconds);
   }
 }

@@ -4,6 +4,7 @@ import static dev.unstale.bench.Report.figure;
 
 import dev.unstale.bench.DaemonContender;
 import dev.unstale.bench.EngineOption;
+import dev.unstale.bench.Median;
 import dev.unstale.bench.Report;
 import dev.unstale.bench.Rule;
 import dev.unstale.testkit.Attempt;
@@ -51,7 +52,7 @@ public final class TakeoverCommand implements Callable<Integer> {
     }
     Arrays.sort(seconds);
     var report = new Report("Kills", "Median, s", "Slowest, s");
-    report.row(figure(KILLS), figure(seconds[KILLS / 2]), figure(seconds[KILLS - 1]));
+    report.row(figure(KILLS), figure(Median.of(seconds)), figure(seconds[KILLS - 1]));
     report.atMost("the slowest takeover in s", seconds[KILLS - 1], 2);
     return report.print();
   }
