@@ -198,7 +198,6 @@ final class Metrics implements Tally {
   }
 
   void answered(Receipt.Outcome outcome) {
-
     if (outcome.refused()) {
       refused.increment();
     }

@@ -117,7 +117,6 @@ final class Passes implements Threads.Job, Visibility.Listener {
         cache.apply(commands, pass, metrics),
         outcome -> {
           post(() -> answered.accept(outcome));
-
           if (repeats.isHeldBack()) {
             LockSupport.unpark(thread);
           }
@@ -142,9 +141,11 @@ final class Passes implements Threads.Job, Visibility.Listener {
 
   private void firstPassDone(Pending batch, Receipt.Outcome outcome, long answeredAt) {
     if (!batch.commands.isEmpty()) {
-      batch.transactions.stream()
-          .filter(Transaction::timed)
-          .forEach(transaction -> metrics.lag(answeredAt - transaction.committedAtMicros()));
+      for (Transaction transaction : batch.transactions) {
+        if (transaction.timed()) {
+          metrics.lag(answeredAt - transaction.committedAtMicros());
+        }
+      }
     }
     if (batch.rules.isEmpty()) {
       ledger.finish(batch);

@@ -82,9 +82,12 @@ final class Pending {
 
   /** Whether its first pass was late enough to be its last, as in a backlog. */
   boolean needsNoRepeat() {
-    return !purges
-        && rules.stream()
-            .allMatch(rule -> visibleAt + rule.spec().repeatAfter().toNanos() <= sentAt);
+    for (PlannedRule rule : rules) {
+      if (visibleAt + rule.spec().repeatAfter().toNanos() > sentAt) {
+        return false;
+      }
+    }
+    return !purges;
   }
 
   /** Whether another batch could finish its work by sending its commands again. */

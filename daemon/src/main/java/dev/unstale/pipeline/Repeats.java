@@ -16,6 +16,7 @@ import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /**
  * Sends a batch's commands again, once readers can no longer be holding the old rows.
@@ -71,21 +72,25 @@ final class Repeats {
         purgeWait = Math.max(purgeWait, command.action().repeatAfter().toNanos());
       }
     }
-    Map<Long, List<Command>> byDue = new HashMap<>();
-    for (Command command : batch.commands) {
+    Map<Long, IntStream.Builder> byDue = new HashMap<>();
+    for (int i = 0; i < batch.commands.size(); i++) {
+      Command command = batch.commands.get(i);
       Kind kind = command.action().kind();
       long due =
           batch.visibleAt
               + (kind == Kind.PURGE ? purgeWait : command.action().repeatAfter().toNanos());
       if (kind == Kind.INCR && due > batch.visibleAt && batch.visibleAt > batch.sentAt) {
-        byDue.computeIfAbsent(batch.visibleAt, at -> new ArrayList<>()).add(command);
+        byDue.computeIfAbsent(batch.visibleAt, at -> IntStream.builder()).add(i);
       }
       if (due > batch.sentAt || kind == Kind.PURGE) {
-        byDue.computeIfAbsent(due, at -> new ArrayList<>()).add(command);
+        byDue.computeIfAbsent(due, at -> IntStream.builder()).add(i);
       }
     }
+    PackedCommands packed = PackedCommands.of(batch.commands);
+    batch.commands = packed;
     byDue.forEach(
-        (due, commands) -> {
+        (due, indexes) -> {
+          List<Command> commands = packed.at(indexes.build().toArray());
           add(new Repeat(due, batch, commands, last ? Pass.Stage.LAST : Pass.Stage.EARLY, false));
           if (due > batch.visibleAt && batch.visibleAt - batch.sentAt > LONG_HIDDEN) {
             add(new Repeat(batch.visibleAt, batch, commands, Pass.Stage.EARLY, false));
@@ -133,7 +138,9 @@ final class Repeats {
     int size = 0;
     while (!queue.isEmpty() && queue.element().due() <= now && inFlight < window) {
       Repeat repeat = queue.remove();
-      if (repeat.commands().stream().anyMatch(command -> command.action().kind() == Kind.PURGE)) {
+      if (repeat.batch().purges
+          && repeat.commands().stream()
+              .anyMatch(command -> command.action().kind() == Kind.PURGE)) {
         send(List.of(repeat));
         continue;
       }
