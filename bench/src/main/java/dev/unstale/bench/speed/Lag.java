@@ -26,23 +26,32 @@ record Lag(double p50Millis, double p99Millis) {
 
   private static final int SATURATING_COMMITS = 20_000;
 
-  /** Changes one row per commit, and each row once, so that the row still tells when that was. */
   static Lag measure(
       Track track, Contender contender, int perSecond, int warmUpSeconds, int seconds)
       throws SQLException, IOException {
-    int first = warmUpSeconds * perSecond + 1;
+    return of(sample(track, contender, 1, perSecond, warmUpSeconds, seconds));
+  }
+
+  static Lag of(double[] millis) {
+    double[] sorted = Arrays.stream(millis).sorted().toArray();
+    return new Lag(sorted[sorted.length / 2], sorted[sorted.length * 99 / 100]);
+  }
+
+  /** Changes one row per commit, and each row once, so that the row still tells when that was. */
+  static double[] sample(
+      Track track, Contender contender, int firstRow, int perSecond, int warmUpSeconds, int seconds)
+      throws SQLException, IOException {
+    int first = firstRow + warmUpSeconds * perSecond;
     int last = first + seconds * perSecond - 1;
     int version =
         Integer.parseInt(track.database().query("SELECT version FROM products WHERE id = " + last));
     var end = new Markers(track, contender, List.of(Rule.versionedKey(last, version + 1)));
     try (Connection connection = track.database().connect()) {
-      commit(track, connection, perSecond, 1, first - 1);
+      commit(track, connection, perSecond, firstRow, first - 1);
       try (var monitor = new Monitor(track.cache())) {
         long[] sentAt = commit(track, connection, perSecond, first, last);
         end.awaitRemoval();
-        double[] millis = lags(track, connection, first, sentAt, monitor.firstUnlinks());
-        Arrays.sort(millis);
-        return new Lag(millis[millis.length / 2], millis[millis.length * 99 / 100]);
+        return lags(track, connection, first, sentAt, monitor.firstUnlinks());
       }
     }
   }

@@ -4,7 +4,6 @@ import static dev.unstale.bench.Report.figure;
 import static java.util.Objects.requireNonNull;
 
 import dev.unstale.bench.Contender;
-import dev.unstale.bench.Engine;
 import dev.unstale.bench.Pipeline;
 import dev.unstale.bench.Report;
 import dev.unstale.bench.Rule;
@@ -55,8 +54,9 @@ public final class RatesCommand implements Callable<Integer> {
   public Integer call() throws SQLException, IOException {
     var report = new Report("Case", "Pipeline", "Lag p50, ms", "Lag p99, ms");
     for (Case each : cases) {
-      Map<Pipeline, List<Lag>> lags = measureInTurns(each);
-      Function<Pipeline, Lag> lagOf = pipeline -> Lag.median(requireNonNull(lags.get(pipeline)));
+      Report.progress(each.title);
+      Map<Pipeline, Lag> lags = each == Case.QUIET ? measureQuiet() : measureInTurns(each);
+      Function<Pipeline, Lag> lagOf = pipeline -> requireNonNull(lags.get(pipeline));
       String title = each.title + (each == Case.BUSY ? ", " + figure(busyRate) + " commits/s" : "");
       for (Pipeline pipeline : lags.keySet()) {
         Lag lag = lagOf.apply(pipeline);
@@ -74,7 +74,17 @@ public final class RatesCommand implements Callable<Integer> {
     return report.print();
   }
 
-  private Map<Pipeline, List<Lag>> measureInTurns(Case each) throws SQLException, IOException {
+  private Map<Pipeline, Lag> measureQuiet() throws SQLException, IOException {
+    if (alone) {
+      return QuietLag.alone(Pipeline.UNSTALE);
+    }
+    // Tuned polls without a rest, so nothing is measured beside it.
+    Map<Pipeline, Lag> lags = new EnumMap<>(QuietLag.alone(Pipeline.TUNED));
+    lags.putAll(QuietLag.together(Pipeline.FLOOR, Pipeline.UNSTALE));
+    return lags;
+  }
+
+  private Map<Pipeline, Lag> measureInTurns(Case each) throws SQLException, IOException {
     Map<Pipeline, List<Lag>> lags = new EnumMap<>(Pipeline.class);
     for (int turn = 0; turn < each.turns; turn++) {
       // The slowest goes first and sets the busy rate, so that each of them can keep up with it.
@@ -90,7 +100,9 @@ public final class RatesCommand implements Callable<Integer> {
         lags.computeIfAbsent(pipeline, first -> new ArrayList<>()).add(lag);
       }
     }
-    return lags;
+    Map<Pipeline, Lag> medians = new EnumMap<>(Pipeline.class);
+    lags.forEach((pipeline, turns) -> medians.put(pipeline, Lag.median(turns)));
+    return medians;
   }
 
   /** Lowers the rate until tuned keeps up, and returns its lag there. */
@@ -105,29 +117,25 @@ public final class RatesCommand implements Callable<Integer> {
   }
 
   private Lag measure(Case each, Pipeline pipeline) throws SQLException, IOException {
-    try (Track track = Track.open(Engine.POSTGRESQL);
-        Links links = new Links(track, each == Case.FAR);
-        Contender contender = links.prepare(pipeline, Rule.VERSIONED_KEY)) {
-      // The writer must be warm, or its own start would be measured.
-      Lag.commitsPerSecondAtMost(track);
-      contender.start();
-      Report.progress(each.title + ": " + pipeline + ", process " + contender.pid());
-      if (each == Case.START) {
-        return Lag.measure(track, contender, Lag.USUAL_RATE, 0, 1);
-      }
-      if (each == Case.FAR) {
-        // As in bench/run speed, so that only the distance differs.
-        new Drain(track, contender, Rule::versionedKey).warmUp(300_000);
-        return Lag.measure(track, contender, Lag.USUAL_RATE, 12, 12);
-      }
-      int most = Lag.commitsPerSecondAtMost(track);
-      if (each == Case.BUSY && busyRate == 0) {
-        busyRate = most * 4 / 5;
-      }
-      // Long enough to meet the collector, for as long as there are rows left to change.
-      return each == Case.QUIET
-          ? Lag.measure(track, contender, 10, 2, 40)
-          : Lag.measure(track, contender, busyRate, 2, Math.min(15, Track.ROWS / busyRate - 2));
+    return Lane.measure(
+        pipeline, each == Case.FAR, lane -> measure(each, lane.track(), lane.contender()));
+  }
+
+  private Lag measure(Case each, Track track, Contender contender)
+      throws SQLException, IOException {
+    if (each == Case.START) {
+      return Lag.measure(track, contender, Lag.USUAL_RATE, 0, 1);
     }
+    if (each == Case.FAR) {
+      // As in bench/run speed, so that only the distance differs.
+      new Drain(track, contender, Rule::versionedKey).warmUp(300_000);
+      return Lag.measure(track, contender, Lag.USUAL_RATE, 12, 12);
+    }
+    int most = Lag.commitsPerSecondAtMost(track);
+    if (busyRate == 0) {
+      busyRate = most * 4 / 5;
+    }
+    // Long enough to meet the collector, for as long as there are rows left to change.
+    return Lag.measure(track, contender, busyRate, 2, Math.min(15, Track.ROWS / busyRate - 2));
   }
 }
