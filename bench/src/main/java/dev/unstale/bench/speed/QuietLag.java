@@ -1,6 +1,7 @@
 package dev.unstale.bench.speed;
 
 import dev.unstale.bench.Pipeline;
+import dev.unstale.bench.Report;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.EnumMap;
@@ -34,6 +35,8 @@ final class QuietLag {
   private static Map<Pipeline, Lag> inTurns(List<Lane> lanes) throws SQLException, IOException {
     for (Lane lane : lanes) {
       Lag.commitsPerSecondAtMost(lane.track());
+      // This ends only once the pipeline has caught up with that burst.
+      Lag.measure(lane.track(), lane.contender(), RATE, 0, SECONDS);
     }
     Map<Pipeline, DoubleStream> samples = new EnumMap<>(Pipeline.class);
     for (int turn = 0; turn < TURNS; turn++) {
@@ -46,6 +49,7 @@ final class QuietLag {
     }
     Map<Pipeline, Lag> lags = new EnumMap<>(Pipeline.class);
     samples.forEach((pipeline, millis) -> lags.put(pipeline, Lag.of(millis.toArray())));
+    Report.progress(lags.toString());
     return lags;
   }
 }
