@@ -11,7 +11,7 @@ import net.jqwik.api.constraints.LongRange;
 import net.jqwik.api.constraints.Size;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 
-class ResumptionProperties {
+class ResumptionPropertiesTest {
   private static final Part PART = new Part("shop.public.t", "a-_1", 3);
 
   @Property(seed = "1")

@@ -13,7 +13,7 @@ import net.jqwik.api.constraints.Chars;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
 
-class EnvelopeProperties {
+class EnvelopePropertiesTest {
   private static final int FROM = 3;
   private static final String FIRST = record(List.of("a", "b", "c"), 0, "t");
 

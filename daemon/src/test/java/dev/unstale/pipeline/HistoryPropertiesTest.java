@@ -16,7 +16,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 
-class HistoryProperties {
+class HistoryPropertiesTest {
   private static final Action UNLINK = new Action(Action.Kind.UNLINK, Duration.ZERO, Duration.ZERO);
 
   private static Spot spot(int n) {

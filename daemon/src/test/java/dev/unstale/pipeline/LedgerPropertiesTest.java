@@ -11,7 +11,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 
-class LedgerProperties {
+class LedgerPropertiesTest {
   private record At(int index) implements Position {
     @Override
     public String text() {

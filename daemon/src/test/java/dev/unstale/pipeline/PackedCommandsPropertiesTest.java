@@ -15,7 +15,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 
-class PackedCommandsProperties {
+class PackedCommandsPropertiesTest {
   @Provide
   Arbitrary<List<Command>> commands() {
     Arbitrary<Action> actions =

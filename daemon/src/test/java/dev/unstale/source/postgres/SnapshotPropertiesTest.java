@@ -11,7 +11,7 @@ import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.LongRange;
 import net.jqwik.api.constraints.Size;
 
-class SnapshotProperties {
+class SnapshotPropertiesTest {
   /**
    * The ids lie on both sides of a multiple of 2^31, where their low 32 bits wrap or change sign.
    */
